@@ -1,0 +1,7 @@
+subdir('support')
+subdir('unit')
+subdir('drivers')
+subdir('check')
+subdir('vm')
+subdir('benchmarks')
+subdir('examples')
