@@ -1,0 +1,15 @@
+support_deps = [gst_video_dep, gst_allocators_dep, gst_check_dep]
+support_includes = include_directories('..')
+
+test_support_dep = declare_dependency(
+  link_with: static_library('test-support',
+    'frames.cpp',
+    'harness.cpp',
+    'picture.cpp',
+    'reference.cpp',
+    'reference_colour.cpp',
+    'reference_filter.cpp',
+    include_directories: support_includes,
+    dependencies: support_deps),
+  include_directories: support_includes,
+  dependencies: support_deps)

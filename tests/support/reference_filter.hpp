@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The "Resampling" section of docs/pixels.md, for one axis.
+#pragma once
+
+#include "support/reference.hpp"
+
+namespace support {
+
+// One component along one axis of the region or the picture.
+struct Grid {
+    int start; // in pixels
+    int length;
+    int step; // pixels to a sample
+    bool cosited;
+
+    int first() const { return start / step; }
+    int last() const { return (start + length - 1) / step; }
+    double phase() const { return cosited ? 0.5 : step / 2.0; }
+};
+
+struct Axis {
+    Grid in;
+    Grid out;
+    bool flipped;
+    bool by_field;
+    bool other_axis_grows;
+};
+
+struct Tap {
+    int index;
+    double weight;
+};
+
+// The taps of each output sample from out.first() to out.last().
+std::vector<std::vector<Tap>> reference_taps(const Axis &axis, const Settings &settings);
+
+} // namespace support
