@@ -114,6 +114,12 @@ struct DefaultFrame {
     gpointer planes[GST_VIDEO_MAX_PLANES] = {};
 };
 
+// GStreamer swaps the chroma of NV61's last pixel if it is given an odd width.
+int packing_width(const GstVideoInfo &info)
+{
+    return info.finfo->format == GST_VIDEO_FORMAT_NV61 ? GST_ROUND_UP_2(info.width) : info.width;
+}
+
 // GStreamer packs to one fixed palette; this takes the picture's own colours.
 void pack_palette(const Picture &picture, DefaultFrame &frame)
 {
@@ -147,7 +153,7 @@ void pack(const Picture &picture, DefaultFrame &frame)
                               << (frame.bits - component.depth));
         }
         info.finfo->pack_func(info.finfo, GST_VIDEO_PACK_FLAG_NONE, frame.line.data(), 0, frame.planes, info.stride,
-                              info.chroma_site, y, info.width);
+                              info.chroma_site, y, packing_width(info));
     }
 }
 
@@ -247,7 +253,7 @@ Picture read_picture(GstBuffer *buffer, const GstVideoInfo &info)
     Picture picture(info);
     for (int y = 0; y < info.height; y++) {
         info.finfo->unpack_func(info.finfo, GST_VIDEO_PACK_FLAG_NONE, frame.line.data(), frame.planes, info.stride, 0,
-                                y, info.width);
+                                y, packing_width(info));
         for (size_t c = 0; c < picture.components.size(); c++) {
             Component &component = picture.components[c];
             if (y % component.y_step != 0)

@@ -43,11 +43,11 @@ void poisoned_pool_class_init(PoisonedPoolClass *klass)
         static const gchar *options[] = {GST_BUFFER_POOL_OPTION_VIDEO_META, nullptr};
         return options;
     };
-    klass->parent.set_config = [](GstBufferPool *pool, GstStructure *config) {
+    klass->parent.set_config = [](GstBufferPool *pool, GstStructure *config) -> gboolean {
         PoolState &state = state_of(pool);
         GstCaps *caps = nullptr;
-        guint min = 0, max = 0;
-        gst_buffer_pool_config_get_params(config, &caps, nullptr, &min, &max);
+        if (!gst_buffer_pool_config_get_params(config, &caps, nullptr, nullptr, nullptr) || !caps)
+            return FALSE;
         state.info = video_info(caps);
         const gsize size = gst_buffer_get_size(blank_frame(state.info, state.layout).get());
         gst_structure_set(config, "size", G_TYPE_UINT, static_cast<guint>(size), nullptr);
