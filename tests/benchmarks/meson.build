@@ -1,0 +1,22 @@
+libyuv_dep = cpp.find_library('yuv', has_headers: 'libyuv/scale.h', required: false)
+
+measure = executable('measure',
+  'driver_meter.cpp',
+  'floors.cpp',
+  'job.cpp',
+  'measure.cpp',
+  'pipelines.cpp',
+  libyuv_dep.found() ? 'libyuv_peer.cpp' : [],
+  cpp_args: ['-DCL_TARGET_OPENCL_VERSION=120', libyuv_dep.found() ? '-DHAVE_LIBYUV' : []],
+  dependencies: [test_support_dep, opencl_dep, libyuv_dep, dl_dep, threads_dep],
+  # The plugin's OpenCL calls are to reach driver_meter.cpp first.
+  export_dynamic: true)
+
+# Shows that the benchmark runs and that its pixels are right. The times of such small frames mean nothing.
+if is_variable('gstopencl')
+  test('benchmark', files('benchmark.py'),
+    args: ['--measure', measure, '--parts', 'speed', 'streams', 'start', 'counts',
+           '--jobs', '^YUY2 1080p to (NV12 720p|tensor)', '--shrink', '8', '--rounds', '1', '--seconds', '0.01',
+           '--svg', meson.current_build_dir() / 'smoke.svg'],
+    env: test_env, depends: gstopencl, suite: 'benchmark', timeout: 300)
+endif

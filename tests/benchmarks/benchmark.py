@@ -1,0 +1,90 @@
+#!/usr/bin/python3
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Times the elements in turn with their peers, checks their pixels, and prints tables. tools/benchmark runs it."""
+
+import argparse
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import chart
+import jobs
+import report
+import targets
+from parts import FLOORS, OURS, PARTS, PEERS, Settings
+from worker import CannotRun, Json, Worker
+
+CONTENDERS = (*OURS, *PEERS, *FLOORS)
+TOLERANCE = 1
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--measure", default="measure", help="the program built from this folder")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=[name for name in PARTS if name != "counts"],
+                        help="by default all but counts, which needs Oclgrind")
+    parser.add_argument("--jobs", default="", metavar="REGEX", help="the jobs whose names match; or 'seven'")
+    parser.add_argument("--contenders", nargs="+", choices=CONTENDERS, default=CONTENDERS, metavar="NAME",
+                        help="some of: " + ", ".join(CONTENDERS))
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=float, default=0.1, help="the length of one contender's round")
+    parser.add_argument("--shrink", type=int, default=1, help="divides every width and height, to try the benchmark")
+    parser.add_argument("--json", type=Path, help="write the results here")
+    parser.add_argument("--svg", type=Path, help="write a chart here")
+    parser.add_argument("--load", type=Path, metavar="JSON", help="report earlier results and measure nothing")
+    return parser.parse_args()
+
+
+def measurements(results: Json) -> Iterator[tuple[str, str, Json]]:
+    for part in ("speed", "streams", "growth"):
+        for job, result in results.get(part, {}).items():
+            for name, contender in result["contenders"].items():
+                yield job, name, contender
+
+
+def measure(arguments: argparse.Namespace) -> Json:
+    matching = [job for job in jobs.ALL if re.search(arguments.jobs, job.name)]
+    chosen = jobs.SEVEN if arguments.jobs == "seven" else matching
+    if not chosen:
+        sys.exit("No job matches. They are:\n" + "\n".join(job.name for job in jobs.ALL))
+    # The floors come last, as they run on the device that an element has chosen.
+    settings = Settings(arguments.measure, chosen, [name for name in CONTENDERS if name in arguments.contenders],
+                        arguments.rounds, arguments.seconds, arguments.shrink)
+    results = {name: PARTS[name](settings) for name in arguments.parts}
+
+    with Worker([settings.measure], jobs.MAIN.shrunk(10)) as worker:
+        version = worker.ask("version")["gstreamer"]
+    cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    devices = {contender.get("device", "") for _, name, contender in measurements(results) if name.startswith(OURS)}
+    setup = {"device": ", ".join(sorted(devices)), "gstreamer": version,
+             "cpu": f"{cpu[1] if cpu else os.uname().machine}, {len(os.sched_getaffinity(0))} cores",
+             "rounds": f"{settings.rounds} of {settings.seconds} s"}
+    if settings.shrink != 1:
+        setup["sizes"] = f"divided by {settings.shrink}"
+    return {"setup": setup, **results}
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    try:
+        results = json.loads(arguments.load.read_text()) if arguments.load else measure(arguments)
+    except CannotRun as error:
+        sys.exit(str(error))
+    results["targets"] = targets.evaluate(results)
+    print(report.render(results), end="")
+    if arguments.json:
+        arguments.json.write_text(json.dumps(results, indent=1) + "\n")
+    if arguments.svg:
+        arguments.svg.write_text(chart.render(results))
+
+    wrong = [f"{job}, {name}: {contender['max_error']:.2f} levels" for job, name, contender in measurements(results)
+             if name.startswith(OURS) and not contender["max_error"] <= TOLERANCE]
+    if wrong:
+        sys.exit("Wrong pixels:\n" + "\n".join(wrong))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The conversions that the benchmark times."""
+
+from dataclasses import dataclass, replace
+
+TENSOR = "tensor"
+HEIGHT_NAMES = {(640, 360): "360p", (1280, 720): "720p", (1920, 1080): "1080p", (2560, 1440): "1440p",
+                (3840, 2160): "2160p"}
+
+
+@dataclass(frozen=True)
+class Picture:
+    format: str
+    width: int
+    height: int
+
+    @property
+    def pixels(self) -> int:
+        return self.width * self.height
+
+    def __str__(self) -> str:
+        return f"{self.format} " + HEIGHT_NAMES.get((self.width, self.height), f"{self.width}x{self.height}")
+
+    def caps(self, yuv_colorimetry: str) -> str:
+        if self.format == TENSOR:
+            return f"other/tensors,format=static,num_tensors=1,types=float32,dimensions={self.width}:{self.height}:3:1"
+        caps = f"video/x-raw,format={self.format},width={self.width},height={self.height},framerate=30/1"
+        if self.format.startswith(("RGB", "BGR")):
+            return f"{caps},colorimetry=sRGB"
+        return f"{caps},colorimetry={yuv_colorimetry},chroma-site=mpeg2"
+
+    def shrunk(self, divisor: int) -> "Picture":
+        """A smaller picture whose sides stay odd or even."""
+        return Picture(self.format, *(side // divisor // 2 * 2 + side % 2 for side in (self.width, self.height)))
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Picture
+    target: Picture
+    method: str = "bilinear"
+    direction: str = "identity"
+
+    @property
+    def name(self) -> str:
+        remarks = [word for word in (self.method, self.direction) if word not in ("bilinear", "identity")]
+        return ", ".join([f"{self.source} to {self.target}", *remarks])
+
+    @property
+    def is_tensor(self) -> bool:
+        return self.target.format == TENSOR
+
+    @property
+    def is_scaled(self) -> bool:
+        return self.source.pixels != self.target.pixels
+
+    @property
+    def properties(self) -> str:
+        return f"method={self.method} video-direction={self.direction}" + (" fit=letterbox" if self.is_tensor else "")
+
+    def caps(self) -> list[str]:
+        # OpenCV knows only BT.601.
+        return [picture.caps("bt601" if self.is_tensor else "bt709") for picture in (self.source, self.target)]
+
+    def shrunk(self, divisor: int) -> "Job":
+        return replace(self, source=self.source.shrunk(divisor), target=self.target.shrunk(divisor))
+
+
+def _job(source: str, target: str, **settings: str) -> Job:
+    def picture(text: str) -> Picture:
+        name, size = text.split()
+        named = {label: sides for sides, label in HEIGHT_NAMES.items()}
+        return Picture(name, *(named.get(size) or map(int, size.split("x"))))
+
+    return Job(picture(source), picture(target), **settings)
+
+
+SEVEN = [
+    _job("YUY2 1080p", "NV12 1080p"),
+    _job("YUY2 1080p", "NV12 720p"),
+    _job("NV12 1080p", "RGBA 1080p"),
+    _job("NV12 2160p", "RGBA 1080p"),
+    _job("NV12 1080p", "RGB 360p"),
+    _job("BGRx 1080p", "NV12 1080p"),
+    _job("NV12 720p", "NV12 1080p"),
+]
+
+# The geometric means against the peers are taken over these.
+GENERAL = SEVEN + [
+    _job("NV12 2160p", "NV12 720p", method="lanczos"),
+    _job("P010_10LE 1080p", "NV12 1080p"),
+    _job("NV12 1080p", "NV12 1080x1920", direction="90r"),
+    _job("NV12 1919x1079", "RGBA 1279x719"),
+    _job("I420 1366x768", "BGR 853x481"),
+    _job("UYVY 1918x1078", "I420 1918x1078"),
+]
+
+# Large enough that a launch's fixed cost does not hide the kernel's own speed.
+LARGE = [
+    _job("NV12 2160p", "RGBA 2160p"),
+    _job("YUY2 2160p", "NV12 2160p"),
+    _job("BGRx 2160p", "NV12 2160p"),
+    _job("YUY2 2160p", "NV12 1440p"),
+    _job("NV12 1080p", "NV12 2160p"),
+]
+
+MODEL_INPUT = _job("YUY2 1080p", f"{TENSOR} 640x640")
+ALL = GENERAL + LARGE + [MODEL_INPUT]
+
+MAIN = SEVEN[1]
+
+# One, two, five and ten times the pixels of 1080p.
+GROWING = [_job(f"NV12 {size}", f"RGBA {size}") for size in ("1080p", "2720x1524", "4288x2416", "6080x3412")]

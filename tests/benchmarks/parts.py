@@ -1,0 +1,144 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The measurements. Each part returns its branch of the JSON."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import jobs
+import oclgrind
+from jobs import Job
+from worker import CannotRun, Contender, Json, Timing, Worker, summary
+
+OURS = ("pool", "foreign", "wrapped")
+PEERS = ("videoconvertscale", "libyuv", "cuda-pool", "cuda-foreign", "opencv-blob", "opencv-split")
+FLOORS = ("copy-kernel", "pinned-transfers")
+STREAMS = 16
+
+
+@dataclass(frozen=True)
+class Settings:
+    measure: str
+    jobs: list[Job]
+    contenders: list[str]
+    rounds: int
+    seconds: float
+    shrink: int
+
+
+def _our_pipeline(job: Job, memory: str) -> str:
+    element = "cltensor" if job.is_tensor else "clconvertscale"
+    return f"{memory} {element} name=opencl {job.properties}"
+
+
+def _make_contender(name: str, job: Job, worker: Worker) -> Contender:
+    if name in OURS:
+        return worker.add(_our_pipeline(job, name))
+    if name in FLOORS:
+        return worker.add(name)
+    if name.startswith("opencv"):
+        try:
+            from opencv_peer import OpenCv
+        except ImportError as error:
+            raise CannotRun(error) from error
+        return OpenCv(job, use_blob=name == "opencv-blob")
+    if name == "videoconvertscale":
+        if job.direction != "identity":
+            return worker.add(f"foreign videoflip video-direction={job.direction}")
+        return worker.add(f"foreign videoconvertscale n-threads=2 method={job.method}")
+    if job.method != "bilinear":
+        raise CannotRun(f"has no {job.method}")
+    if name == "libyuv":
+        if job.direction != "identity":
+            raise CannotRun("no call for this rotation")
+        return worker.add(name)
+    memory = name.removeprefix("cuda-")
+    return worker.add(f"{memory} cudaupload ! cudaconvertscale video-direction={job.direction} ! cudadownload")
+
+
+def _in_turn(settings: Settings, job: Job, makers: Mapping[str, Callable[[Worker], Contender]]) -> Json:
+    """Gives every contender a round before any gets the next, so that a drifting machine touches all alike."""
+    print(job.name, file=sys.stderr)
+    results: Json = {}
+    timings = {}
+    with Worker([settings.measure], job) as worker:
+        for name, make in makers.items():
+            try:
+                timings[name] = Timing(make(worker), settings.seconds)
+            except CannotRun as error:
+                if name not in PEERS:
+                    raise
+                results[name] = {"cannot_run": str(error)}
+        for _ in range(settings.rounds):
+            for timing in timings.values():
+                timing.run_round()
+        results.update((name, timing.result()) for name, timing in timings.items())
+        return {**worker.ask("sizes"), "contenders": results}
+
+
+def _our_streams(job: Job, memory: str, streams: int, worker: Worker) -> Contender:
+    return worker.add(_our_pipeline(job, memory), streams)
+
+
+def speed(settings: Settings) -> Json:
+    results = {}
+    for job in settings.jobs:
+        small = job.shrunk(settings.shrink)
+        names = [name for name in settings.contenders
+                 if name not in PEERS or name.startswith("opencv") == job.is_tensor]
+        results[job.name] = _in_turn(settings, small, {name: partial(_make_contender, name, small) for name in names})
+    return results
+
+
+def streams(settings: Settings) -> Json:
+    job = jobs.MAIN.shrunk(settings.shrink)
+    makers = {f"{memory} x{count}": partial(_our_streams, job, memory, count)
+              for memory in ("pool", "foreign") for count in (1, STREAMS)}
+    return {jobs.MAIN.name: _in_turn(settings, job, makers)}
+
+
+def growth(settings: Settings) -> Json:
+    """Each size has a process of its own, whose resident memory is therefore that size's."""
+    results = {}
+    for job in jobs.GROWING:
+        small = job.shrunk(settings.shrink)
+        results[job.name] = _in_turn(settings, small, {"pool": partial(_our_streams, small, "pool", 1)})
+    return results
+
+
+def start(settings: Settings) -> Json:
+    """From the OpenCL context's creation to the first frame's arrival. The first process fills the cache."""
+    job = jobs.MAIN.shrunk(settings.shrink)
+    replies = []
+    with tempfile.TemporaryDirectory() as cache:
+        for _ in range(1 + settings.rounds):
+            with Worker([settings.measure], job, {**os.environ, "GST_OPENCL_CACHE_DIR": cache}) as worker:
+                replies.append(worker.add(_our_pipeline(job, "foreign")).run(1))
+    cold, *warm = (reply["context-age"] / 1e6 for reply in replies)
+    return {"job": jobs.MAIN.name, "empty_cache_ms": cold, "warm_ms": summary(warm),
+            "programs_built_warm": sum(reply["programs-built"] for reply in replies[1:])}
+
+
+def counts(settings: Settings) -> Json:
+    """Oclgrind interprets, so it gets frames of a fifth the width and height. The kernels are those of a GPU."""
+    results = {}
+    environment = {"GST_OPENCL_LANES": "4", **os.environ, "GST_OPENCL_CACHE_DIR": "", "LC_ALL": "C"}
+    environment.pop("GST_OPENCL_DEVICE", None)
+    for job in settings.jobs:
+        print(job.name, file=sys.stderr)
+        small = job.shrunk(5 * settings.shrink)
+        with Worker(["oclgrind", "--inst-counts", settings.measure], small, environment) as worker:
+            contender = worker.add(_our_pipeline(small, "pool"))
+            contender.run(1)
+            # The first frame brings the trials' kernels with it.
+            worker.driver_output.clear()
+            contender.run(1)
+            results[job.name] = {**worker.ask("sizes"), "out_pixels": small.target.pixels,
+                                 **oclgrind.totals(worker.driver_output)}
+    return results
+
+
+PARTS = {part.__name__: part for part in (speed, streams, growth, start, counts)}

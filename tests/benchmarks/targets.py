@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The figures that the project holds itself to, from the measurements."""
+
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+
+import jobs
+from jobs import Job
+from parts import STREAMS
+from worker import Json
+
+
+def median(results: Json, job: Job, contender: str, field: str = "ms") -> float | None:
+    figure = results.get(job.name, {}).get("contenders", {}).get(contender, {}).get(field)
+    return figure["median"] if figure else None
+
+
+def _mean(figures: dict[str, float]) -> Json | None:
+    return {"value": statistics.geometric_mean(figures.values()), "jobs": figures} if figures else None
+
+
+def _ratio(results: Json, among: Sequence[Job], over: str, under: str, field: str = "ms") -> Json | None:
+    """The geometric mean of one contender's time over another's, on the jobs that both ran."""
+    ratios = {}
+    for job in among:
+        top, bottom = median(results, job, over, field), median(results, job, under, field)
+        if top and bottom:
+            ratios[job.name] = top / bottom
+    return _mean(ratios)
+
+
+def _rows(results: Json) -> Iterator[tuple[str, Json | None, str]]:
+    speed = results.get("speed", {})
+    for memory in ("foreign", "wrapped", "pool"):
+        yield (f"{memory}: speed over videoconvertscale", _ratio(speed, jobs.GENERAL, "videoconvertscale", memory),
+               "1.5 or more on a CPU")
+    yield "foreign: speed over libyuv", _ratio(speed, jobs.GENERAL, "libyuv", "foreign"), ""
+    for memory in ("foreign", "wrapped"):
+        yield f"{memory}: speed over CUDA", _ratio(speed, jobs.GENERAL, "cuda-foreign", memory), "4 or more"
+    yield "pool: speed over CUDA", _ratio(speed, jobs.GENERAL, "cuda-pool", "pool"), "over 1"
+
+    uhd = [job for job in jobs.ALL if 2160 in (job.source.height, job.target.height)]
+    yield "pool, 2160p: time over the bus floor", _ratio(speed, uhd, "pool", "pinned-transfers"), "1.3 or less on a GPU"
+    for kind, among, goal in (
+            ("unscaled", [job for job in uhd if not job.is_scaled], "0.75 or more on a GPU"),
+            ("bilinear", [job for job in uhd if job.is_scaled and job.method == "bilinear"], "0.6 or more on a GPU"),
+            ("Lanczos", [job for job in uhd if job.method == "lanczos"], "")):
+        yield (f"kernel, 2160p {kind}: share of the copy kernel's bytes a second",
+               _ratio(speed, among, "copy-kernel", "pool", "kernel_ms"), goal)
+
+    opencv = min("opencv-blob", "opencv-split", key=lambda peer: median(speed, jobs.MODEL_INPUT, peer) or math.inf)
+    for memory in ("foreign", "pool"):
+        yield (f"{memory}: tensor speed over the faster OpenCV", _ratio(speed, [jobs.MODEL_INPUT], opencv, memory),
+               "3 or more on a GPU")
+        yield (f"{memory}: throughput of {STREAMS} streams over one's",
+               _ratio(results.get("streams", {}), [jobs.MAIN], f"{memory} x1", f"{memory} x{STREAMS}"), "1 or more")
+
+    own = {job.name: time for job in jobs.GENERAL if (time := median(speed, job, "pool", "own_us"))}
+    yield "pool: host us outside the driver", _mean(own), "under 30"
+    if "start" in results:
+        yield "warm start: ms to the first frame", {"value": results["start"]["warm_ms"]["median"]}, "under 50 on a GPU"
+
+
+def evaluate(results: Json) -> list[Json]:
+    return [{"name": name, **figure, "target": goal} for name, figure, goal in _rows(results) if figure]

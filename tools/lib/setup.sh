@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# shellcheck shell=bash
+# Set-up that the commands in tools/ share. Sourcing it moves to the repository's root.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
+
+# shellcheck disable=SC2034 # the commands use these
+{
+    build_packages=(g++ meson ninja-build pkg-config)
+    library_packages=(libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev ocl-icd-opencl-dev opencl-clhpp-headers
+        libdrm-dev)
+    run_packages=(gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good pocl-opencl-icd)
+    python_packages=(python3-gi python3-numpy gir1.2-gst-plugins-base-1.0)
+    guest_packages=(qemu-system-x86 busybox-static cpio kmod xz-utils v4l-utils gstreamer1.0-plugins-bad)
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This system has no apt-get. Going on as if it had the equivalents of: $*" >&2
+        return
+    fi
+    local package missing=()
+    for package; do
+        [[ $(dpkg-query -Wf '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}"
+    # One unreachable source must not stop what the others can give.
+    as_root apt-get update -qq || true
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# configure FOLDER [MESON OPTION]...: sets a build folder up, unless it is.
+configure() {
+    [[ -f $1/build.ninja ]] && return
+    local log
+    rm -rf "$1"
+    log=$(meson setup "$@" 2>&1) || {
+        echo "$log" >&2
+        return 1
+    }
+}
