@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// An application with the plugin linked in.
+#include <gst/check/gstharness.h>
+
+G_BEGIN_DECLS
+GST_PLUGIN_STATIC_DECLARE(opencl);
+G_END_DECLS
+
+int main(int argc, char **argv)
+{
+    gst_init(&argc, &argv);
+    g_assert_null(gst_element_factory_find("clconvertscale"));
+    GST_PLUGIN_STATIC_REGISTER(opencl);
+
+    GstHarness *harness = gst_harness_new("clconvertscale");
+    gst_harness_set_caps_str(harness, "video/x-raw,format=YUY2,width=2,height=2,framerate=30/1",
+                             "video/x-raw,format=NV12,width=2,height=2,framerate=30/1");
+    const guint8 yuy2[] = {10, 90, 20, 240, 30, 90, 40, 240};
+    GstBuffer *nv12 = gst_harness_push_and_pull(harness, gst_buffer_new_memdup(yuy2, sizeof yuy2));
+
+    // Rows are padded to four bytes.
+    const guint8 rows[3][2] = {{10, 20}, {30, 40}, {90, 240}};
+    for (gsize row = 0; row < G_N_ELEMENTS(rows); row++)
+        g_assert_cmpint(gst_buffer_memcmp(nv12, 4 * row, rows[row], 2), ==, 0);
+    gst_buffer_unref(nv12);
+    gst_harness_teardown(harness);
+}
