@@ -43,10 +43,18 @@ if gst_dep.get_variable('prefix') != '/usr'
   test_env += {'LD_LIBRARY_PATH': gst_dep.get_variable('libdir')}
 endif
 
+subdir('sanitizers')
 subdir('support')
 subdir('unit')
 subdir('drivers')
 subdir('check')
+subdir('drivers/reruns')
 subdir('vm')
 subdir('benchmarks')
-subdir('examples')
+subdir('packaging')
+if is_variable('gstopencl')
+  subdir('docs')
+endif
+if is_variable('gstopencl') and is_variable('examples')
+  subdir('examples')
+endif

@@ -1,0 +1,1 @@
+test('launch-lines', files('test_launch_lines.py'), env: test_env, depends: gstopencl, suite: 'docs', timeout: 600)
