@@ -1,1 +1,34 @@
+analytics_dep = dependency('gstreamer-analytics-1.0', include_type: 'system', required: false)
+
+check_dep = declare_dependency(
+  link_with: static_library('expect', 'expect.cpp', dependencies: test_support_dep),
+  compile_args: analytics_dep.found() ? ['-DHAVE_GST_ANALYTICS'] : [],
+  dependencies: [test_support_dep, gst_app_dep, analytics_dep])
+
+# `check` needs few OpenCL programs, so it is cheap to run again under sanitizers and on other drivers.
+check_suites = {
+  'bayer': 'pixels',
+  'buffers': 'check',
+  'geometry': 'pixels',
+  'kernels': 'check',
+  'metas': 'check',
+  'negotiation': 'check',
+  'pitfalls': 'pixels',
+  'properties': 'pixels',
+  'reference': 'pixels',
+  'tensor': 'check',
+  'user_kernel': 'check',
+}
+check_executables = {}
+foreach name, suite : check_suites
+  check_executables += {name: executable(name, name + '.cpp', dependencies: check_dep)}
+  test(name, check_executables[name], suite: suite, env: test_env, depends: get_variable('gstopencl', []), timeout: 600)
+endforeach
+
+formats = executable('formats', 'formats.cpp', dependencies: check_dep)
+foreach shard : ['1', '2']
+  test('formats-' + shard, formats, suite: 'pixels', env: test_env + {'TEST_SHARD': shard + '/2'},
+    depends: get_variable('gstopencl', []), timeout: 900, priority: 10)
+endforeach
+
 subdir('faults')

@@ -151,6 +151,8 @@ void Harness::set(const std::string &properties) const
     std::istringstream words(properties);
     for (std::string word; words >> word;) {
         const std::string name = word.substr(0, word.find('='));
+        if (name == word)
+            continue;
         if (!g_object_class_find_property(G_OBJECT_GET_CLASS(element()), name.c_str()))
             throw std::runtime_error("no property named " + name);
         gst_util_set_object_arg(G_OBJECT(element()), name.c_str(), word.substr(name.size() + 1).c_str());

@@ -33,7 +33,7 @@ public:
     GstHarness *get() const;
     // The line's first element, or the one with this name.
     GstElement *element(const std::string &name = "") const;
-    // Sets properties of the first element: "method=lanczos crop-left=3".
+    // Sets properties of the first element: "method=lanczos crop-left=3". A word without "=" is ignored.
     void set(const std::string &properties) const;
 
     // The output caps need not be fixed. Both may be changed between frames.

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Every family of reader, filter and writer once, on tiny frames: the test to run on another compiler, driver or
+// device. It needs no other plugin, and takes its device from GST_OPENCL_DEVICE.
+#include "check/expect.hpp"
+
+using namespace support;
+
+namespace {
+
+// Once in GStreamer's own layout, where an access past a plane leaves the buffer, and once with nothing aligned.
+void expect_in_both_layouts(Job job)
+{
+    const Harness harness(job.line, padded_downstream());
+    EXPECT_WITHIN(measure(harness, job), 1, describe(job));
+    job.layout = {.extra_stride = 6, .extra_rows = 1, .plane_gap = 2, .memory_per_plane = true};
+    job.seed++;
+    EXPECT_WITHIN(measure(harness, job), 1, describe(job));
+    g_print("%s on %s\n", job.line.c_str(), harness.stat("device").c_str());
+}
+
+GST_START_TEST(packed_422_to_semi_planar)
+{
+    expect_in_both_layouts({"clconvert", video_caps("YUY2", 71, 11), video_caps("NV12", 71, 11)});
+}
+GST_END_TEST
+
+GST_START_TEST(semi_planar_to_packed_rgb)
+{
+    expect_in_both_layouts({"clconvert", video_caps("NV12", 71, 11), video_caps("BGRx", 71, 11)});
+}
+GST_END_TEST
+
+GST_START_TEST(bilinear_with_borders)
+{
+    expect_in_both_layouts({"clconvertscale fit=letterbox border-color=0xff2080c0", video_caps("YUY2", 70, 16),
+                            video_caps("NV12", 45, 21)});
+}
+GST_END_TEST
+
+GST_START_TEST(wide_filter_from_planar)
+{
+    expect_in_both_layouts({"clconvertscale method=lanczos", video_caps("I420", 70, 22), video_caps("RGB", 27, 9)});
+}
+GST_END_TEST
+
+GST_START_TEST(quarter_turn_with_crop_and_alpha)
+{
+    expect_in_both_layouts({"clconvertscale video-direction=90r crop-left=3 crop-top=1", video_caps("RGBA", 24, 38),
+                            "video/x-raw,format=A420"});
+}
+GST_END_TEST
+
+GST_START_TEST(deep_to_bit_fields_with_dither)
+{
+    expect_in_both_layouts({"clconvert", video_caps("P010_10LE", 38, 10), video_caps("RGB16", 38, 10)});
+}
+GST_END_TEST
+
+GST_START_TEST(tiled_to_packed_422)
+{
+    expect_in_both_layouts(
+        {"clconvertscale method=nearest-neighbour", video_caps("NV12_4L4", 38, 14), video_caps("UYVY", 51, 9)});
+}
+GST_END_TEST
+
+GST_START_TEST(bit_packed_to_big_endian)
+{
+    expect_in_both_layouts({"clconvert", video_caps("v210", 38, 6), video_caps("Y444_12BE", 38, 6)});
+}
+GST_END_TEST
+
+GST_START_TEST(bayer_to_rgb)
+{
+    expect_in_both_layouts({"clconvert black-level=8", bayer_caps("grbg", 38, 10), video_caps("RGB", 38, 10)});
+}
+GST_END_TEST
+
+GST_START_TEST(letterboxed_tensor)
+{
+    const std::string line = "cltensor width=21 height=21 fit=letterbox mean=<0.5,0.4,0.3> std=<0.2,0.3,0.4>";
+    const Harness harness(line);
+    harness.set_caps(video_caps("YUY2", 40, 22), "other/tensors");
+    const Picture picture = noise_picture(video_info(video_caps("YUY2", 40, 22)), 1);
+    const Buffer tensor = harness.process(make_frame(picture));
+    EXPECT_WITHIN(compare(tensor_values(tensor.get(), "float32"), reference_tensor(picture, 21, 21, line)), 1e-3, line);
+}
+GST_END_TEST
+
+Suite *kernels_suite()
+{
+    const auto [suite, tests] = new_suite("kernels");
+    tcase_add_test(tests, packed_422_to_semi_planar);
+    tcase_add_test(tests, semi_planar_to_packed_rgb);
+    tcase_add_test(tests, bilinear_with_borders);
+    tcase_add_test(tests, wide_filter_from_planar);
+    tcase_add_test(tests, quarter_turn_with_crop_and_alpha);
+    tcase_add_test(tests, deep_to_bit_fields_with_dither);
+    tcase_add_test(tests, tiled_to_packed_422);
+    tcase_add_test(tests, bit_packed_to_big_endian);
+    tcase_add_test(tests, bayer_to_rgb);
+    tcase_add_test(tests, letterboxed_tensor);
+    return suite;
+}
+
+} // namespace
+
+GST_CHECK_MAIN(kernels)
