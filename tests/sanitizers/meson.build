@@ -1,15 +1,14 @@
 sanitizers_dir = meson.current_source_dir()
 
-# The leak tracer warns at gst_deinit().
 add_test_setup('asan', timeout_multiplier: 2, env: {
   'ASAN_OPTIONS': 'allocator_may_return_null=1',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + sanitizers_dir / 'lsan.supp',
   'UBSAN_OPTIONS': 'print_stacktrace=1',
-  'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
-  'GST_TRACERS': 'leaks',
-  'GST_DEBUG': 'GST_TRACER:7',
 })
+
+# The tracer warns at gst_deinit(). It cannot share a run with LeakSanitizer: GStreamer 1.22 leaks a tracer's factory.
+add_test_setup('leaks', env: {'GST_TRACERS': 'leaks', 'GST_DEBUG': 'GST_TRACER:7', 'G_DEBUG': 'fatal-warnings'})
 
 glib_annotations = shared_module('glib-annotations', 'glib_annotations.cpp',
   dependencies: [gst_dep.partial_dependency(compile_args: true, includes: true), dl_dep],
