@@ -1,5 +1,5 @@
 gst_app_dep = dependency('gstreamer-app-1.0', version: gst_version, include_type: 'system',
-  required: get_option('tests').enabled() or get_option('examples').enabled())
+  required: get_option('tests'))
 gst_check_dep = dependency('gstreamer-check-1.0', version: gst_version, include_type: 'system',
   required: get_option('tests'))
 gtest_dep = dependency('gtest_main', include_type: 'system', required: get_option('tests'))
