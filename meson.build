@@ -18,5 +18,7 @@ drm_dep = dependency('libdrm', include_type: 'system')
 dl_dep = dependency('dl')
 threads_dep = dependency('threads')
 
+subdir('kernels')
 subdir('gst')
+subdir('examples')
 subdir('tests')

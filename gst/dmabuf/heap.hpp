@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "dmabuf/fd.hpp"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace gstcl {
+
+// A device node that makes dma-bufs. All failures are thrown with the path, the errno and a remedy.
+class Heap {
+public:
+    enum class Kind { DmaHeap, Udmabuf, DrmDumb };
+
+    Heap(Kind kind, std::string path);
+
+    // A name under /dev/dma_heap. Empty stands for a cached contiguous heap if one opens, else "system".
+    static std::shared_ptr<const Heap> dma_heap(const std::string &name);
+    static std::shared_ptr<const Heap> udmabuf();
+    static std::shared_ptr<const Heap> drm_dumb();
+    // The named dma-heap; without a name, the default one or else udmabuf.
+    static std::shared_ptr<const Heap> preferred(const std::string &name);
+
+    // The nodes of a kind that exist on this machine.
+    static std::vector<std::string> paths(Kind kind);
+
+    Fd allocate(size_t size) const;
+    const std::string &path() const { return path_; }
+    bool is_contiguous() const;
+
+private:
+    Kind kind_;
+    std::string path_;
+    Fd node_;
+};
+
+} // namespace gstcl

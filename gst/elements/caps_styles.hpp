@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "support/owned.hpp"
+
+#include <vector>
+
+namespace gstcl {
+
+// Video caps come in three styles: plain, memory:DMABuf with ordinary formats, and memory:DMABuf with DMA_DRM.
+// Negotiation works on plain structures, and these functions go there and back.
+
+enum class CapsStyle { Plain, DmaBuf, DmaDrm };
+
+struct StyledStructure {
+    CapsStyle style = CapsStyle::Plain;
+    // With ordinary formats in the place of DMA_DRM.
+    Owned<GstStructure> structure;
+    // Apart from the memory's.
+    std::vector<std::string> features;
+};
+
+// Leaves out other kinds of memory, and drm-formats that are not linear.
+std::vector<StyledStructure> to_plain(const GstCaps *caps);
+// Adds nothing if the style has none of the structure's formats.
+void append_styled(Owned<GstCaps> &caps, const GstStructure *plain, const std::vector<std::string> &features,
+                   CapsStyle style);
+void append_in_every_style(Owned<GstCaps> &caps, const std::vector<StyledStructure> &structures);
+
+// Of fixed caps.
+bool same_caps_style(const GstCaps *a, const GstCaps *b);
+
+// The strings that a field allows, in order.
+std::vector<std::string> strings_in(const GstStructure *structure, const char *field);
+
+enum class Formats { Writable, Readable, ReadableAndBayer };
+Owned<GstCaps> template_caps(Formats formats);
+
+} // namespace gstcl

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "plan/geometry.hpp"
+
+#include <gst/gst.h>
+
+#include <optional>
+#include <vector>
+
+namespace gstcl {
+
+// The contents of GstOpenCLMappingMeta: the way back from a picture to the first frame that it was made from.
+struct SourceMapping {
+    Size source;
+    // One for each slot; all zeros for a spare one.
+    std::vector<Affine> to_source;
+};
+
+constexpr Affine spare_slot_mapping = {{0, 0, 0, 0, 0, 0}};
+
+// Returns the meta's description, and registers it the first time.
+const GstMetaInfo *mapping_meta_info();
+std::optional<SourceMapping> read_mapping_meta(GstBuffer *buffer);
+void add_mapping_meta(GstBuffer *buffer, const SourceMapping &mapping);
+
+} // namespace gstcl

@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "plan/geometry.hpp"
+
+#include <gst/gst.h>
+
+namespace gstcl {
+
+// Fixes width, height and pixel-aspect-ratio to the values that videoscale would choose for this input. It keeps the
+// display aspect if it can, then the height, then the width.
+void fixate_size(GstStructure *output, Size input, Fraction input_pixel_aspect);
+
+} // namespace gstcl

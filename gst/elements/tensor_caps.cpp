@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "elements/tensor_caps.hpp"
+
+#include "elements/caps_styles.hpp"
+#include "support/error.hpp"
+
+#include <algorithm>
+
+namespace gstcl {
+namespace {
+
+constexpr std::array<std::pair<SampleType, const char *>, 4> type_names = {{{SampleType::Float32, "float32"},
+                                                                            {SampleType::Float16, "float16"},
+                                                                            {SampleType::Uint8, "uint8"},
+                                                                            {SampleType::Int8, "int8"}}};
+
+const char *name_of(SampleType type)
+{
+    return std::find_if(type_names.begin(), type_names.end(), [type](const auto &entry) { return entry.first == type; })
+        ->second;
+}
+
+int channels_of(const TensorShape &shape)
+{
+    return shape.order == ChannelOrder::Gray ? 1 : 3;
+}
+
+template <typename... Parts>
+[[noreturn]] void contradiction(const char *field, const std::string &value, const Parts &...cause)
+{
+    throw Error(Error::Kind::Caps, "Downstream's caps have ", field, "=", value, ", which ", cause...,
+                ". Change the caps or the property.");
+}
+
+// Innermost first. NNStreamer leaves out, or adds, outer dimensions of 1.
+std::array<int, 4> parse_dimensions(const std::string &text)
+{
+    std::array<int, 4> dimensions = {1, 1, 1, 1};
+    const std::unique_ptr<gchar *, decltype(&g_strfreev)> parts(g_strsplit(text.c_str(), ":", -1), g_strfreev);
+    for (size_t i = 0; parts.get()[i]; i++) {
+        guint64 length = 0;
+        if (!g_ascii_string_to_unsigned(g_strstrip(parts.get()[i]), 10, i < 4 ? 1 : 0, i < 4 ? G_MAXINT : 1, &length,
+                                        nullptr))
+            contradiction("dimensions", text, "is not one tensor of up to four dimensions");
+        if (i < 4)
+            dimensions[i] = static_cast<int>(length);
+    }
+    return dimensions;
+}
+
+// The shape with its size and layout as the dimensions have them.
+TensorShape with_dimensions(TensorShape shape, const std::string &text)
+{
+    const auto dimensions = parse_dimensions(text);
+    const int channels = channels_of(shape);
+    const bool planar = shape.planar.value_or(dimensions[2] == channels);
+    const Size size = planar ? Size{dimensions[0], dimensions[1]} : Size{dimensions[1], dimensions[2]};
+    if (dimensions[planar ? 2 : 0] != channels)
+        contradiction("dimensions", text, "lacks the ", channels, " channels of channel-order",
+                      !shape.planar ? ""
+                      : planar      ? " where layout=nchw puts them"
+                                    : " where layout=nhwc puts them");
+    if (shape.size.width != 0 && shape.size.width != size.width)
+        contradiction("dimensions", text, "contradicts width=", shape.size.width);
+    if (shape.size.height != 0 && shape.size.height != size.height)
+        contradiction("dimensions", text, "contradicts height=", shape.size.height);
+    if (dimensions[3] != shape.slots)
+        contradiction("dimensions", text, "is a batch of ", dimensions[3], ", while max-regions gives one of ",
+                      shape.slots);
+    shape.size = size;
+    shape.planar = planar;
+    return shape;
+}
+
+SampleType type_in(const std::string &text, const TensorShape &shape)
+{
+    const auto *found =
+        std::find_if(type_names.begin(), type_names.end(), [&](const auto &entry) { return entry.second == text; });
+    if (found == type_names.end())
+        contradiction("types", text, "is no data-type: those are float32, float16, uint8 and int8");
+    if (shape.type && shape.type != found->first)
+        contradiction("types", text, "contradicts data-type=", name_of(*shape.type));
+    return found->first;
+}
+
+// Takes the first value on offer that `check` does not throw for, or `own` if any would do.
+template <typename Check>
+bool fixate_string(GstStructure *structure, const char *field, const std::string &own, Check check)
+{
+    std::vector<std::string> offered = strings_in(structure, field);
+    if (offered.empty() || std::find(offered.begin(), offered.end(), own) != offered.end())
+        offered = {own};
+    for (const std::string &value : offered) {
+        try {
+            check(value);
+            gst_structure_set(structure, field, G_TYPE_STRING, value.c_str(), nullptr);
+            return true;
+        } catch (const Error &) {
+            continue;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+Owned<GstCaps> tensor_template_caps()
+{
+    return Owned<GstCaps>(
+        gst_caps_from_string("other/tensors, format=static, num_tensors=1, framerate=[0/1, 2147483647/1]"));
+}
+
+Owned<GstCaps> transform_tensor_caps(GstPadDirection direction, const GstCaps *caps)
+{
+    Owned<GstCaps> result(gst_caps_new_empty());
+    for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+        Owned<GstCaps> other =
+            direction == GST_PAD_SINK ? tensor_template_caps() : template_caps(Formats::ReadableAndBayer);
+        if (const GValue *framerate = gst_structure_get_value(gst_caps_get_structure(caps, i), "framerate"))
+            gst_caps_set_value(other.get(), "framerate", framerate);
+        result.reset(gst_caps_merge(result.release(), other.release()));
+    }
+    return result;
+}
+
+Owned<GstCaps> fixate_tensor_caps(const GstCaps *candidates, const TensorShape &shape, Size input)
+{
+    const std::string size = concat(shape.size.width != 0 ? shape.size.width : input.width, ":",
+                                    shape.size.height != 0 ? shape.size.height : input.height);
+    const std::string dimensions = shape.planar.value_or(true)
+                                       ? concat(size, ":", channels_of(shape), ":", shape.slots)
+                                       : concat(channels_of(shape), ":", size, ":", shape.slots);
+    for (guint i = 0; i < gst_caps_get_size(candidates); i++) {
+        Owned<GstCaps> caps(gst_caps_copy_nth(candidates, i));
+        GstStructure *structure = gst_caps_get_structure(caps.get(), 0);
+        const bool sized = fixate_string(structure, "dimensions", dimensions,
+                                         [&](const std::string &text) { with_dimensions(shape, text); });
+        const bool typed = fixate_string(structure, "types", name_of(shape.type.value_or(SampleType::Float32)),
+                                         [&](const std::string &text) { type_in(text, shape); });
+        // If none fits, the last goes on to parse_tensor_format(), which says why.
+        if ((sized && typed) || i + 1 == gst_caps_get_size(candidates))
+            return Owned<GstCaps>(gst_caps_fixate(caps.release()));
+    }
+    return Owned<GstCaps>(gst_caps_new_empty());
+}
+
+FrameFormat parse_tensor_format(const GstCaps *caps, const TensorShape &shape)
+{
+    const auto field = [caps](const char *name) {
+        const char *value = gst_structure_get_string(gst_caps_get_structure(caps, 0), name);
+        return std::string(value ? value : "");
+    };
+    const TensorShape full = with_dimensions(shape, field("dimensions"));
+    FrameFormat format = {
+        .picture = {.format = tensor_format(type_in(field("types"), shape), shape.order, full.planar.value_or(true)),
+                    .size = full.size}};
+    format.layout = packed_layout(format.picture.format, full.size);
+    format.layout.bytes *= shape.slots;
+    check_limits(format.picture.format, full.size, format.layout.bytes);
+    return format;
+}
+
+} // namespace gstcl

@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "elements/video_caps.hpp"
+
+#include "elements/caps_styles.hpp"
+#include "elements/size_fixation.hpp"
+#include "plan/frame_layout.hpp"
+
+#include <algorithm>
+
+namespace gstcl {
+namespace {
+
+constexpr const char *par_field = "pixel-aspect-ratio";
+
+bool is_bayer(const GstStructure *structure)
+{
+    return gst_structure_has_name(structure, "video/x-bayer");
+}
+
+void free_size(GstStructure *structure, const Shape &shape)
+{
+    gst_structure_set(structure, "width", GST_TYPE_INT_RANGE, 1, max_side, "height", GST_TYPE_INT_RANGE, 1, max_side,
+                      nullptr);
+    if (gst_structure_has_field(structure, par_field) || shape.explicit_fit)
+        gst_structure_set(structure, par_field, GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1, nullptr);
+}
+
+// A crop that leaves nothing still negotiates, so that the plan can refuse it by name.
+void grow_field(GstStructure *structure, const char *field, int64_t by)
+{
+    const auto grown = [by](int length) { return static_cast<int>(std::clamp<int64_t>(length + by, 1, max_side)); };
+    const GValue *value = gst_structure_get_value(structure, field);
+    if (!value || by == 0)
+        return;
+    const bool range = GST_VALUE_HOLDS_INT_RANGE(value);
+    const int least = G_VALUE_HOLDS_INT(value) ? grown(g_value_get_int(value))
+                      : range && by > 0        ? grown(gst_value_get_int_range_min(value))
+                                               : 1;
+    const int most = G_VALUE_HOLDS_INT(value) ? least : range ? grown(gst_value_get_int_range_max(value)) : max_side;
+    if (least == most)
+        gst_structure_set(structure, field, G_TYPE_INT, least, nullptr);
+    else
+        gst_structure_set(structure, field, GST_TYPE_INT_RANGE, least, most, nullptr);
+}
+
+void transpose(GstStructure *structure)
+{
+    const Owned<GstStructure> before(gst_structure_copy(structure));
+    gst_structure_remove_fields(structure, "width", "height", par_field, nullptr);
+    for (const auto &[from, to] : {std::pair("width", "height"), std::pair("height", "width")})
+        if (const GValue *value = gst_structure_get_value(before.get(), from))
+            gst_structure_set_value(structure, to, value);
+    if (Fraction aspect; gst_structure_get_fraction(before.get(), par_field, &aspect.numerator, &aspect.denominator) &&
+                         aspect.numerator > 0)
+        gst_structure_set(structure, par_field, GST_TYPE_FRACTION, aspect.denominator, aspect.numerator, nullptr);
+}
+
+// Without scaling, the two sizes differ by just the crop and the orientation.
+void hold_size(GstStructure *structure, GstPadDirection direction, const Shape &shape)
+{
+    const int sign = direction == GST_PAD_SINK ? -1 : 1;
+    if (shape.orientation.transposed && direction == GST_PAD_SRC)
+        transpose(structure);
+    grow_field(structure, "width", sign * (int64_t{shape.crop.left} + shape.crop.right));
+    grow_field(structure, "height", sign * (int64_t{shape.crop.top} + shape.crop.bottom));
+    if (shape.orientation.transposed && direction == GST_PAD_SINK)
+        transpose(structure);
+}
+
+// The weights are videoconvert's, so that both choose alike: any change costs 1, and a loss costs more the more it
+// shows.
+int conversion_cost(const GstVideoFormatInfo &from, const GstVideoFormatInfo &to)
+{
+    if (from.format == to.format)
+        return 0;
+    const auto change = [](unsigned had, unsigned gets, int loss) {
+        return had == gets ? 0 : had > gets ? 1 + loss : 1;
+    };
+    const auto flag = [](const GstVideoFormatInfo &info, unsigned mask) { return info.flags & mask; };
+    constexpr unsigned models = GST_VIDEO_FORMAT_FLAG_YUV | GST_VIDEO_FORMAT_FLAG_RGB | GST_VIDEO_FORMAT_FLAG_GRAY;
+    const int model_cost = flag(from, models) == flag(to, models) ? 0 : GST_VIDEO_FORMAT_INFO_IS_GRAY(&to) ? 130 : 2;
+    return 1 + model_cost + change(from.bits, to.bits, 4) +
+           change(flag(from, GST_VIDEO_FORMAT_FLAG_ALPHA), flag(to, GST_VIDEO_FORMAT_FLAG_ALPHA), 8) +
+           change(to.w_sub[1], from.w_sub[1], 16) + change(to.h_sub[1], from.h_sub[1], 32) +
+           change(flag(to, GST_VIDEO_FORMAT_FLAG_PALETTE), flag(from, GST_VIDEO_FORMAT_FLAG_PALETTE), 64);
+}
+
+const GstVideoFormatInfo &format_of(const GstStructure *input)
+{
+    const std::string name = strings_in(input, "format").at(0);
+    if (is_bayer(input))
+        return *gst_video_format_get_info(bayer_format(name).value().depth() > 8 ? GST_VIDEO_FORMAT_RGBA64_LE
+                                                                                 : GST_VIDEO_FORMAT_RGBx);
+    return *gst_video_format_get_info(gst_video_format_from_string(name.c_str()));
+}
+
+// One style is chosen first, as a format may be on offer in one and not in another.
+void keep_one_style(std::vector<StyledStructure> &candidates, bool dmabuf_caps)
+{
+    const auto plain =
+        std::find_if(candidates.begin(), candidates.end(), [](const auto &c) { return c.style == CapsStyle::Plain; });
+    const CapsStyle style = !dmabuf_caps && plain != candidates.end() ? CapsStyle::Plain : candidates.front().style;
+    std::erase_if(candidates, [style](const auto &candidate) { return candidate.style != style; });
+}
+
+StyledStructure *choose_format(std::vector<StyledStructure> &candidates, const GstVideoFormatInfo &from)
+{
+    StyledStructure *best = nullptr;
+    std::string best_format;
+    int least_cost = G_MAXINT;
+    for (StyledStructure &candidate : candidates)
+        for (const std::string &name : strings_in(candidate.structure.get(), "format"))
+            if (const int cost =
+                    conversion_cost(from, *gst_video_format_get_info(gst_video_format_from_string(name.c_str())));
+                cost < least_cost) {
+                least_cost = cost;
+                best = &candidate;
+                best_format = name;
+            }
+    if (best)
+        gst_structure_set(best->structure.get(), "format", G_TYPE_STRING, best_format.c_str(), nullptr);
+    return best;
+}
+
+// The input's colorimetry; from one colour model to another, only its primaries and transfer function.
+std::string carried_colorimetry(const char *tag, const GstStructure *input, const GstVideoFormatInfo &from,
+                                const GstVideoFormatInfo &to)
+{
+    constexpr unsigned models = GST_VIDEO_FORMAT_FLAG_YUV | GST_VIDEO_FORMAT_FLAG_RGB | GST_VIDEO_FORMAT_FLAG_GRAY;
+    if ((from.flags & models) == (to.flags & models))
+        return tag;
+    Size size;
+    gst_structure_get(input, "width", G_TYPE_INT, &size.width, "height", G_TYPE_INT, &size.height, nullptr);
+    GstVideoInfo defaults;
+    GstVideoColorimetry given;
+    if (!gst_video_info_set_format(&defaults, to.format, size.width, size.height) ||
+        !gst_video_colorimetry_from_string(&given, tag))
+        return "";
+    defaults.colorimetry.primaries = given.primaries;
+    defaults.colorimetry.transfer = given.transfer;
+    return take_string(gst_video_colorimetry_to_string(&defaults.colorimetry));
+}
+
+void carry_colour(GstStructure *output, const GstStructure *input)
+{
+    const GstVideoFormatInfo &from = format_of(input);
+    const GstVideoFormatInfo &to = format_of(output);
+    const char *tag = gst_structure_get_string(input, "colorimetry");
+    const char *site = gst_structure_get_string(input, "chroma-site");
+    const bool same_subsampling = GST_VIDEO_FORMAT_INFO_IS_YUV(&from) && GST_VIDEO_FORMAT_INFO_IS_YUV(&to) &&
+                                  from.n_components == to.n_components && from.w_sub[1] == to.w_sub[1] &&
+                                  from.h_sub[1] == to.h_sub[1];
+    const auto prefer = [output](const char *field, const std::string &value) {
+        if (value.empty())
+            return;
+        if (gst_structure_has_field(output, field))
+            gst_structure_fixate_field_string(output, field, value.c_str());
+        else
+            gst_structure_set(output, field, G_TYPE_STRING, value.c_str(), nullptr);
+    };
+    prefer("colorimetry", tag ? carried_colorimetry(tag, input, from, to) : "");
+    prefer("chroma-site", site && (same_subsampling || from.format == to.format) ? site : "");
+}
+
+} // namespace
+
+Owned<GstCaps> transform_video_caps(GstPadDirection direction, const GstCaps *caps, Freedom freedom, const Shape &shape)
+{
+    std::vector<StyledStructure> structures = to_plain(caps);
+    for (const StyledStructure &styled : structures) {
+        GstStructure *structure = styled.structure.get();
+        if (freedom.format) {
+            gst_structure_set_name(structure, "video/x-raw");
+            gst_structure_remove_fields(structure, "format", "drm-format", "colorimetry", "chroma-site", nullptr);
+        }
+        if (freedom.size)
+            free_size(structure, shape);
+        else
+            hold_size(structure, direction, shape);
+    }
+    Owned<GstCaps> result(gst_caps_new_empty());
+    append_in_every_style(result, structures);
+    if (direction == GST_PAD_SRC && freedom.format) {
+        for (const StyledStructure &styled : structures)
+            gst_structure_set_name(styled.structure.get(), "video/x-bayer");
+        append_in_every_style(result, structures);
+    }
+    return result;
+}
+
+Owned<GstCaps> fixate_video_caps(const GstCaps *candidates, const OutputWish &wish)
+{
+    Owned<GstCaps> result(gst_caps_new_empty());
+    std::vector<StyledStructure> structures = to_plain(candidates);
+    const std::vector<StyledStructure> inputs = to_plain(wish.input);
+    if (structures.empty() || inputs.empty())
+        return result;
+    const GstStructure *input = inputs.front().structure.get();
+    keep_one_style(structures, wish.dmabuf_caps);
+    const StyledStructure *chosen = choose_format(structures, format_of(input));
+    if (!chosen)
+        return result;
+
+    GstStructure *output = chosen->structure.get();
+    carry_colour(output, input);
+    if (wish.square_pixels && gst_structure_has_field(output, par_field))
+        gst_structure_fixate_field_nearest_fraction(output, par_field, 1, 1);
+    fixate_size(output, wish.size, wish.pixel_aspect);
+    gst_structure_fixate(output);
+    append_styled(result, output, chosen->features, chosen->style);
+    return result;
+}
+
+} // namespace gstcl

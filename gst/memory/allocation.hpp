@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "memory/frame_format.hpp"
+#include "memory/policy.hpp"
+#include "memory/pool.hpp"
+
+namespace gstcl {
+
+// Both ends of the allocation query.
+struct Allocation {
+    std::shared_ptr<Device> device;
+    MemoryPolicy policy;
+    Warn warn;
+
+    // An active pool for the output, given downstream's answer; docs/architecture.md has the order of preference.
+    // `current` is the pool in use, or null. It is returned if it still serves, else deactivated first.
+    Owned<GstBufferPool> choose_output_pool(GstQuery *answer, const FrameFormat &format, GstBufferPool *current) const;
+
+    // Offers upstream a pool whose buffers reach the device without a copy.
+    void propose_input_pool(GstQuery *query) const;
+
+    // Whether to settle on memory:DMABuf caps when downstream also takes others.
+    bool favours_dmabuf_caps() const;
+};
+
+} // namespace gstcl

@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "memory/binder.hpp"
+
+#include "memory/allocator.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+#include <gst/allocators/allocators.h>
+
+namespace gstcl {
+namespace {
+
+using State = Verdict::State;
+
+Path path_of(ImportMethod method)
+{
+    return method == ImportMethod::Khr ? Path::Khr : method == ImportMethod::Host ? Path::Host : Path::Arm;
+}
+
+std::string refusals_of(const KnownMemory &known)
+{
+    std::vector<std::string> reasons;
+    for (const auto &[method, reason] : known.refusals)
+        reasons.push_back(concat(to_string(method), ": ", reason));
+    return reasons.empty() ? "it is no dma-buf" : join(reasons, "; ");
+}
+
+uint8_t *round_down(uint8_t *address, size_t alignment)
+{
+    return address - reinterpret_cast<uintptr_t>(address) % alignment;
+}
+
+// The pages of any other kind of memory may change under the same address, so nothing may lock them.
+bool has_fixed_pages(GstMemory *memory)
+{
+    return gst_memory_is_type(memory, GST_ALLOCATOR_SYSMEM);
+}
+
+} // namespace
+
+BoundFrame::~BoundFrame()
+{
+    for (GstMapInfo &map : maps_) {
+        GstMemory *memory = map.memory;
+        gst_memory_unmap(memory, &map);
+        gst_memory_unref(memory);
+    }
+}
+
+std::vector<int> dmabuf_fds(GstBuffer *buffer)
+{
+    std::vector<int> fds;
+    for (guint i = 0; i < gst_buffer_n_memory(buffer); i++)
+        if (GstMemory *memory = gst_buffer_peek_memory(buffer, i); gst_is_dmabuf_memory(memory))
+            fds.push_back(gst_dmabuf_memory_get_fd(memory));
+    return fds;
+}
+
+Binder::Binder(const std::shared_ptr<Device> &device, const cl::CommandQueue &queue, Access access)
+    : device_(device), queue_(queue), access_(access), cache_(device), staging_(*device, queue)
+{
+}
+
+void Binder::bind(BoundFrame &frame, GstBuffer *buffer, const std::vector<PlaneSpan> &spans, const MemoryPolicy &policy,
+                  Acquisition &acquisition)
+{
+    frames_++;
+    // A memory is checked against its file before anything maps it, since a mapping past the end faults.
+    for (guint i = 0; i < gst_buffer_n_memory(buffer); i++)
+        if (GstMemory *memory = gst_buffer_peek_memory(buffer, i); gst_is_dmabuf_memory(memory))
+            check_dmabuf(memory);
+    const auto is_split = [buffer](const PlaneSpan &span) {
+        guint first = 0;
+        guint count = 0;
+        gsize skip = 0;
+        return gst_buffer_find_memory(buffer, span.offset, span.bytes, &first, &count, &skip) && count > 1;
+    };
+    if (std::any_of(spans.begin(), spans.end(), is_split))
+        bind_merged(frame, buffer, spans, policy.import_mode);
+    else
+        for (size_t i = 0; i < spans.size(); i++)
+            bind_plane(frame, locate(buffer, spans[i], static_cast<int>(i)), policy);
+
+    staging_.place(frame.copies_, frame.planes_);
+    for (const auto &import : frame.imports_)
+        acquisition.add(*import);
+}
+
+void Binder::transfer(const BoundFrame &frame)
+{
+    if (access_ == Access::Read)
+        staging_.upload(frame.copies_);
+    else
+        staging_.download(frame.copies_);
+}
+
+Binder::Plane Binder::locate(GstBuffer *buffer, const PlaneSpan &span, int index)
+{
+    guint first = 0;
+    guint count = 0;
+    gsize skip = 0;
+    gst_buffer_find_memory(buffer, span.offset, span.bytes, &first, &count, &skip);
+    GstMemory *memory = gst_buffer_peek_memory(buffer, first);
+    return {index, span, memory, memory->offset + skip};
+}
+
+void Binder::check_dmabuf(GstMemory *memory)
+{
+    const DmaBufInfo &info = cache_.find(memory)->dmabuf;
+    if (memory->offset + memory->size > info.size)
+        throw Error(Error::Kind::Buffer, "An ", side(), " dma-buf is too small: its GstMemory reaches to byte ",
+                    memory->offset + memory->size, ", but its size is ", info.size,
+                    " bytes. Allocate the size that the layout needs.");
+    if (access_ == Access::Write && !info.writable)
+        throw Error(Error::Kind::Buffer,
+                    "The output dma-buf's fd is read-only. Export it with O_RDWR, or choose another output-memory.");
+}
+
+void Binder::bind_plane(BoundFrame &frame, const Plane &plane, const MemoryPolicy &policy)
+{
+    DeviceMemory *own = policy.takes_opencl_path() ? device_memory_of(plane.memory, *device_) : nullptr;
+    if (cl_mem buffer = own ? own->for_device(queue_, access_) : nullptr) {
+        frame.planes_[plane.index] = {buffer, static_cast<int>(plane.offset), plane.span.stride};
+        frame.path_ = std::max(frame.path_, Path::OpenCl);
+    } else if (own) {
+        use_copy(frame, plane, map(frame, plane.memory) + plane.offset, false, policy.import_mode,
+                 "the CPU still has it mapped");
+    } else if (gst_is_dmabuf_memory(plane.memory)) {
+        bind_dmabuf(frame, plane, policy.import_mode);
+    } else {
+        bind_host(frame, plane, policy.import_mode);
+    }
+}
+
+void Binder::bind_merged(BoundFrame &frame, GstBuffer *buffer, const std::vector<PlaneSpan> &spans, ImportMode mode)
+{
+    const Owned<GstMemory> merged(gst_buffer_get_all_memory(buffer));
+    if (!merged)
+        throw Error(Error::Kind::Buffer, "Cannot map the ", side(),
+                    " buffer's memories. Give the element memory that the CPU can map.");
+    frame.copies_dmabuf_ = !dmabuf_fds(buffer).empty();
+    if (access_ == Access::Write)
+        gst_buffer_replace_all_memory(buffer, gst_memory_copy(merged.get(), 0, -1));
+    GstMemory *memory = access_ == Access::Write ? gst_buffer_peek_memory(buffer, 0) : merged.get();
+    uint8_t *data = map(frame, memory) + memory->offset;
+    for (size_t i = 0; i < spans.size(); i++)
+        use_copy(frame, {static_cast<int>(i), spans[i]}, data + spans[i].offset, false, mode,
+                 "a plane is split over several memories");
+}
+
+void Binder::bind_dmabuf(BoundFrame &frame, const Plane &plane, ImportMode mode)
+{
+    const int fd = gst_dmabuf_memory_get_fd(plane.memory);
+    const auto known = cache_.find(plane.memory);
+    const bool imported = import_once(
+        *known, methods_for(mode, *device_, true),
+        [&](ImportMethod method) {
+            if (known->dmabuf.size > max_frame_bytes)
+                throw Error(Error::Kind::Buffer, "the dma-buf is larger than 2 GiB");
+            return device_->importer().import_dmabuf(method, fd, known->dmabuf.size, access_);
+        },
+        [&](Import &import) { return device_->trials().confirm(import, fd, plane.offset, plane.span.bytes); });
+
+    if (imported) {
+        use_import(frame, plane, known->import, plane.offset);
+        if (known->import->method == ImportMethod::Host)
+            frame.cpu_accesses_.try_emplace(fd, fd, access_);
+    } else {
+        frame.copies_dmabuf_ = true;
+        use_copy(frame, plane, map(frame, plane.memory) + plane.offset, false, mode, refusals_of(*known));
+    }
+}
+
+void Binder::bind_host(BoundFrame &frame, const Plane &plane, ImportMode mode)
+{
+    uint8_t *const start = map(frame, plane.memory);
+    uint8_t *const end = start + plane.memory->maxsize;
+    uint8_t *const first = start + plane.offset;
+    const auto known = cache_.find(plane.memory);
+    if (known->address != start)
+        *known = KnownMemory{.device = device_, .address = start};
+
+    const auto holds_plane = [&](const Import &import) {
+        return first >= import.host && first + plane.span.bytes <= import.host + import.size;
+    };
+    const bool imported = import_once(
+        *known, methods_for(mode, *device_, false),
+        [&](ImportMethod method) {
+            const bool arm = method == ImportMethod::ArmHost;
+            uint8_t *from = arm ? round_down(start + Importer::arm_alignment - 1, Importer::arm_alignment)
+                                : round_down(start, Importer::host_alignment);
+            uint8_t *to = arm ? round_down(end, Importer::arm_alignment) : end;
+            if (arm && (!has_fixed_pages(plane.memory) || first < from || first + plane.span.bytes > to))
+                throw Error(Error::Kind::Buffer, "it is not ordinary memory aligned to ", Importer::arm_alignment,
+                            " bytes");
+            if (static_cast<uint64_t>(to - from) > max_frame_bytes)
+                throw Error(Error::Kind::Buffer, "the memory is larger than 2 GiB");
+            return device_->importer().import_host(method, from, to - from, access_);
+        },
+        [&](Import &import) {
+            return holds_plane(import) ? device_->trials().confirm(import, -1, first - import.host, plane.span.bytes)
+                                       : Verdict{};
+        });
+
+    if (imported && holds_plane(*known->import))
+        return use_import(frame, plane, known->import, first - known->import->host);
+    // Locking pages takes longer than one copy of them, so it waits until they come again.
+    if (!device_->description().shares_memory && has_fixed_pages(plane.memory) && known->first_frame != 0 &&
+        known->first_frame != frames_ && !known->pin())
+        known->pin = device_->create_buffer(end - start, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, start);
+    if (known->first_frame == 0)
+        known->first_frame = frames_;
+    use_copy(frame, plane, first, known->pin() != nullptr, mode,
+             imported ? "its end is not aligned for Arm's import" : refusals_of(*known));
+}
+
+template <typename Create, typename Confirm>
+bool Binder::import_once(KnownMemory &known, const std::vector<ImportMethod> &methods, Create create, Confirm confirm)
+{
+    for (const ImportMethod method : methods) {
+        if (known.refusals.contains(method))
+            continue;
+        Verdict verdict;
+        try {
+            if (!known.import)
+                verdict = device_->trials().verdict(method);
+            if (!known.import && verdict.state != State::Fails) {
+                known.import = create(method);
+                imports_++;
+                GST_DEBUG("imported %zu bytes of %s by %s", known.import->size, side(), to_string(method));
+            }
+            if (known.import)
+                verdict = confirm(*known.import);
+            if (verdict.state != State::Fails)
+                return true;
+        } catch (const std::exception &failure) {
+            verdict.detail = describe(failure);
+        }
+        GST_DEBUG("an %s buffer cannot take %s: %s", side(), to_string(method), verdict.detail.c_str());
+        known.import.reset();
+        known.refusals[method] = verdict.detail;
+    }
+    return false;
+}
+
+void Binder::use_import(BoundFrame &frame, const Plane &plane, const std::shared_ptr<Import> &import, size_t offset)
+{
+    frame.planes_[plane.index] = {import->buffer(), static_cast<int>(offset), plane.span.stride};
+    frame.path_ = std::max(frame.path_, path_of(import->method));
+    frame.imports_.push_back(import);
+}
+
+void Binder::use_copy(BoundFrame &frame, const Plane &plane, uint8_t *host, bool pinned, ImportMode mode,
+                      const std::string &reason)
+{
+    if (mode != ImportMode::Auto && mode != ImportMode::Copy)
+        throw Error(Error::Kind::Settings, "import-mode=", to_string(mode), " does not work for the ", side(), " (",
+                    reason, "). Use import-mode=auto, and run gst-opencl-doctor.");
+    frame.copies_.push_back({plane.index, plane.span, host, pinned});
+    frame.path_ = Path::Copy;
+    frame.copy_reason_ = mode == ImportMode::Copy ? "import-mode=copy is set" : reason;
+}
+
+// Returns the start of the memory's whole allocation.
+uint8_t *Binder::map(BoundFrame &frame, GstMemory *memory) const
+{
+    const auto found = std::find_if(frame.maps_.begin(), frame.maps_.end(),
+                                    [memory](const GstMapInfo &map) { return map.memory == memory; });
+    if (found != frame.maps_.end())
+        return found->data - memory->offset;
+    frame.maps_.reserve(frame.maps_.size() + 1);
+    GstMapInfo mapped;
+    if (!gst_memory_map(memory, &mapped, access_ == Access::Read ? GST_MAP_READ : GST_MAP_WRITE))
+        throw Error(Error::Kind::Buffer, "Cannot map the ", side(), "'s ",
+                    memory->allocator ? memory->allocator->mem_type : "", " memory for ",
+                    access_ == Access::Read ? "reading" : "writing",
+                    ". Give the element memory that the device can import or the CPU can map.");
+    gst_memory_ref(memory);
+    frame.maps_.push_back(mapped);
+    return mapped.data - memory->offset;
+}
+
+} // namespace gstcl

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "memory/import_cache.hpp"
+#include "memory/policy.hpp"
+#include "memory/staging.hpp"
+
+namespace gstcl {
+
+// A buffer as the device sees it, for one frame. It must outlive the commands that use it.
+class BoundFrame {
+public:
+    BoundFrame() = default;
+    BoundFrame(const BoundFrame &) = delete;
+    BoundFrame &operator=(const BoundFrame &) = delete;
+    ~BoundFrame();
+
+    const DevicePlanes &planes() const { return planes_; }
+    // That of the plane which fared worst.
+    Path path() const { return path_; }
+    const std::string &copy_reason() const { return copy_reason_; }
+    bool copies_dmabuf() const { return copies_dmabuf_; }
+
+private:
+    friend class Binder;
+
+    DevicePlanes planes_;
+    Path path_ = Path::None;
+    std::string copy_reason_;
+    bool copies_dmabuf_ = false;
+    std::vector<std::shared_ptr<Import>> imports_;
+    std::vector<PlaneCopy> copies_;
+    // Each holds a reference to its memory.
+    std::vector<GstMapInfo> maps_;
+    // For the dma-bufs that a CPU device works on.
+    std::map<int, CpuAccess> cpu_accesses_;
+};
+
+// The fds whose fences must be awaited before the buffer is bound.
+std::vector<int> dmabuf_fds(GstBuffer *buffer);
+
+// Gets the buffers of one pad to the device, each by the best path that works for it. It serves one thread.
+class Binder {
+public:
+    Binder(const std::shared_ptr<Device> &device, const cl::CommandQueue &queue, Access access);
+
+    // Throws if a plane lies beyond its dma-buf, or a forced mode does not work.
+    void bind(BoundFrame &frame, GstBuffer *buffer, const std::vector<PlaneSpan> &spans, const MemoryPolicy &policy,
+              Acquisition &acquisition);
+    // Enqueues the copies of a frame: before the kernels for input, after them for output.
+    void transfer(const BoundFrame &frame);
+
+    ImportCache &cache() { return cache_; }
+    uint64_t imports() const { return imports_; }
+
+private:
+    struct Plane {
+        int index = 0;
+        PlaneSpan span;
+        GstMemory *memory = nullptr;
+        // From the start of the memory's whole allocation, which for a dma-buf is the start of the file.
+        size_t offset = 0;
+    };
+
+    static Plane locate(GstBuffer *buffer, const PlaneSpan &span, int index);
+    void check_dmabuf(GstMemory *memory);
+    void bind_merged(BoundFrame &frame, GstBuffer *buffer, const std::vector<PlaneSpan> &spans, ImportMode mode);
+    void bind_plane(BoundFrame &frame, const Plane &plane, const MemoryPolicy &policy);
+    void bind_dmabuf(BoundFrame &frame, const Plane &plane, ImportMode mode);
+    void bind_host(BoundFrame &frame, const Plane &plane, ImportMode mode);
+    template <typename Create, typename Confirm>
+    bool import_once(KnownMemory &known, const std::vector<ImportMethod> &methods, Create create, Confirm confirm);
+    void use_import(BoundFrame &frame, const Plane &plane, const std::shared_ptr<Import> &import, size_t offset);
+    void use_copy(BoundFrame &frame, const Plane &plane, uint8_t *host, bool pinned, ImportMode mode,
+                  const std::string &reason);
+    uint8_t *map(BoundFrame &frame, GstMemory *memory) const;
+    const char *side() const { return access_ == Access::Read ? "input" : "output"; }
+
+    std::shared_ptr<Device> device_;
+    const cl::CommandQueue &queue_;
+    Access access_;
+    ImportCache cache_;
+    Staging staging_;
+    uint64_t imports_ = 0;
+    uint64_t frames_ = 0;
+};
+
+} // namespace gstcl

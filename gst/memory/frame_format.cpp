@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "memory/frame_format.hpp"
+
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/owned.hpp"
+
+#include <gst/allocators/allocators.h>
+
+namespace gstcl {
+namespace {
+
+using Kind = Error::Kind;
+
+constexpr int bayer_row_align = 4;
+
+[[noreturn]] void refuse_caps(const GstCaps *caps, const std::string &cause)
+{
+    throw Error(Kind::Caps, "Cannot take the caps ", take_string(gst_caps_to_string(caps)), ": ", cause, ".");
+}
+
+Size size_in(const GstStructure *structure)
+{
+    Size size;
+    gst_structure_get_int(structure, "width", &size.width);
+    gst_structure_get_int(structure, "height", &size.height);
+    return size;
+}
+
+// gst_video_info_from_caps() would throw the known fields away together with an unknown one.
+GstVideoColorimetry completed_colorimetry(const char *tag, const GstVideoInfo &info)
+{
+    GstVideoInfo defaults;
+    gst_video_info_set_format(&defaults, GST_VIDEO_INFO_FORMAT(&info), info.width, info.height);
+    GstVideoColorimetry given = {};
+    if (tag)
+        gst_video_colorimetry_from_string(&given, tag);
+    GstVideoColorimetry result = defaults.colorimetry;
+    double kr = 0;
+    double kb = 0;
+    if (given.range == GST_VIDEO_COLOR_RANGE_0_255 || given.range == GST_VIDEO_COLOR_RANGE_16_235)
+        result.range = given.range;
+    if (!GST_VIDEO_INFO_IS_RGB(&info) && gst_video_color_matrix_get_Kr_Kb(given.matrix, &kr, &kb))
+        result.matrix = given.matrix;
+    const auto is_known = [](GType type, int value) {
+        gpointer enum_class = g_type_class_ref(type);
+        const bool known = value != 0 && g_enum_get_value(static_cast<GEnumClass *>(enum_class), value);
+        g_type_class_unref(enum_class);
+        return known;
+    };
+    if (is_known(GST_TYPE_VIDEO_TRANSFER_FUNCTION, given.transfer))
+        result.transfer = given.transfer;
+    if (is_known(GST_TYPE_VIDEO_COLOR_PRIMARIES, given.primaries))
+        result.primaries = given.primaries;
+    if (!gst_video_colorimetry_is_equal(&given, &result))
+        GST_INFO("assuming colorimetry %s for %s %dx%d, which is tagged %s",
+                 take_string(gst_video_colorimetry_to_string(&result)).c_str(), info.finfo->name, info.width,
+                 info.height, tag ? tag : "with none");
+    return result;
+}
+
+int frame_height(const FrameFormat &format, int height)
+{
+    return format.video && format.video->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? (height + 1) / 2
+                                                                                              : height;
+}
+
+FrameFormat parse_video(const GstCaps *caps)
+{
+    const Owned<GstCaps> plain(gst_caps_copy(caps));
+    GstStructure *structure = gst_caps_get_structure(plain.get(), 0);
+    if (const char *drm_format = gst_structure_get_string(structure, "drm-format");
+        drm_format && g_strcmp0(gst_structure_get_string(structure, "format"), "DMA_DRM") == 0) {
+        if (format_from_drm(drm_format) == GST_VIDEO_FORMAT_UNKNOWN)
+            refuse_caps(caps, concat("the drm-format ", drm_format,
+                                     " has a modifier or is unknown. Ask upstream for a linear format"));
+        gst_structure_set(structure, "format", G_TYPE_STRING, gst_video_format_to_string(format_from_drm(drm_format)),
+                          nullptr);
+    }
+    const char *name = gst_structure_get_string(structure, "format");
+    const PixelFormat *pixels = name ? video_format(gst_video_format_from_string(name)) : nullptr;
+    if (!pixels)
+        refuse_caps(caps, "the format is not supported. Choose one that gst-inspect-1.0 lists");
+    packed_layout(*pixels, size_in(structure));
+    GstVideoInfo info;
+    if (!gst_video_info_from_caps(&info, plain.get()))
+        refuse_caps(caps, "they describe no valid video frame");
+    if (info.interlace_mode == GST_VIDEO_INTERLACE_MODE_FIELDS)
+        refuse_caps(caps, "interlace-mode=fields is not supported. Use interleaved or alternate");
+    check_limits(*pixels, size_in(structure), info.size);
+
+    FrameFormat format = {.video = info};
+    format.picture = {.format = *pixels,
+                      .size = {info.width, frame_height(format, info.height)},
+                      .pixel_aspect = {std::max(1, info.par_n), info.par_d},
+                      .colorimetry = completed_colorimetry(gst_structure_get_string(structure, "colorimetry"), info),
+                      .cosited_x = (info.chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0,
+                      .cosited_y = (info.chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0};
+    format.layout = {.size = format.picture.size, .bytes = info.size};
+    for (int plane = 0; plane < pixels->planes; plane++)
+        format.layout.planes[plane] = {info.offset[plane], info.stride[plane]};
+    return format;
+}
+
+FrameFormat parse_bayer(const GstCaps *caps)
+{
+    const GstStructure *structure = gst_caps_get_structure(caps, 0);
+    const char *name = gst_structure_get_string(structure, "format");
+    const auto pixels = bayer_format(name ? name : "");
+    if (!pixels)
+        refuse_caps(caps, "the Bayer format is not supported. Choose one that gst-inspect-1.0 lists");
+    FrameFormat format = {.picture = {.format = *pixels, .size = size_in(structure)},
+                          .layout = packed_layout(*pixels, size_in(structure), bayer_row_align)};
+    Fraction aspect;
+    if (gst_structure_get_fraction(structure, "pixel-aspect-ratio", &aspect.numerator, &aspect.denominator) &&
+        aspect.numerator > 0)
+        format.picture.pixel_aspect = aspect;
+    return format;
+}
+
+void check_meta(const GstVideoMeta &meta, const FrameFormat &format)
+{
+    const Picture &picture = format.picture;
+    const char *name = gst_video_format_to_string(meta.format);
+    // v4l2src calls Bayer frames ENCODED.
+    const bool same_format =
+        !format.video || meta.format == GST_VIDEO_INFO_FORMAT(&*format.video) || g_strcmp0(name, "DMA_DRM") == 0;
+    if (!same_format || meta.width < static_cast<guint>(picture.size.width) ||
+        meta.height < static_cast<guint>(picture.size.height) || meta.width > max_side || meta.height > max_side)
+        throw Error(Kind::Buffer, "The buffer's GstVideoMeta (format ", name ? name : "unknown", ", size ", meta.width,
+                    "x", meta.height, ") contradicts the caps (", picture.format.name, " ", to_string(picture.size),
+                    "). Send new caps before such a buffer.");
+    if (meta.n_planes < static_cast<guint>(picture.format.planes))
+        throw Error(Kind::Buffer, "A plane is missing: the buffer's GstVideoMeta has ", meta.n_planes, ", but ",
+                    picture.format.name, " has ", picture.format.planes,
+                    " planes. Correct the meta where the buffer is made.");
+}
+
+} // namespace
+
+FrameFormat parse_frame_format(const GstCaps *caps)
+{
+    FrameFormat format = gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-bayer") ? parse_bayer(caps)
+                                                                                                  : parse_video(caps);
+    format.dmabuf = gst_caps_features_contains(gst_caps_get_features(caps, 0), GST_CAPS_FEATURE_MEMORY_DMABUF);
+    return format;
+}
+
+GstVideoFormat format_from_drm([[maybe_unused]] const char *drm_format)
+{
+#if GST_CHECK_VERSION(1, 24, 0)
+    const std::string_view name = drm_format;
+    // A modifier follows a colon.
+    if (name.size() >= 2 && name.size() <= 4 && name.find(':') == std::string_view::npos)
+        return gst_video_dma_drm_fourcc_to_format(GST_STR_FOURCC(concat(name, "  ").c_str()));
+#endif
+    return GST_VIDEO_FORMAT_UNKNOWN;
+}
+
+std::string drm_name([[maybe_unused]] GstVideoFormat format)
+{
+#if GST_CHECK_VERSION(1, 24, 0)
+    const guint32 fourcc = gst_video_dma_drm_fourcc_from_format(format);
+    if (fourcc != 0 && gst_video_dma_drm_fourcc_to_format(fourcc) == format)
+        return take_string(gst_video_dma_drm_fourcc_to_string(fourcc, 0));
+#endif
+    return "";
+}
+
+FrameLayout layout_of(GstBuffer *buffer, const FrameFormat &format)
+{
+    FrameLayout layout = format.layout;
+    layout.bytes = gst_buffer_get_size(buffer);
+    const GstVideoMeta *meta = format.is_tensor() ? nullptr : gst_buffer_get_video_meta(buffer);
+    if (meta && (format.video || meta->stride[0] != 0)) {
+        check_meta(*meta, format);
+        if (gst_buffer_get_video_crop_meta(buffer))
+            layout.size = {static_cast<int>(meta->width),
+                           std::max(layout.size.height, frame_height(format, static_cast<int>(meta->height)))};
+        for (int plane = 0; plane < format.picture.format.planes; plane++)
+            layout.planes[plane] = {meta->offset[plane], meta->stride[plane]};
+    } else if (format.picture.format.bayer) {
+        // Cameras do not pad Bayer rows as GStreamer's own elements do, and nothing but the size tells.
+        if (const FrameLayout tight = packed_layout(format.picture.format, layout.size); tight.bytes == layout.bytes)
+            return tight;
+    }
+    return layout;
+}
+
+bool has_default_planes(const FrameLayout &layout, const FrameFormat &format)
+{
+    return layout.planes == format.layout.planes;
+}
+
+std::vector<PlaneSpan> plane_spans(const FrameFormat &format, const FrameLayout &layout)
+{
+    const PixelFormat &pixels = format.picture.format;
+    if (format.is_tensor()) {
+        const size_t bytes = format.layout.bytes;
+        if (layout.bytes < bytes)
+            throw Error(Kind::Buffer, "A buffer of ", layout.bytes, " bytes is too small for a tensor of ", bytes,
+                        ". Correct downstream's pool.");
+        return {{0, bytes, 0, bytes}};
+    }
+    std::vector<PlaneSpan> spans;
+    for (int plane = 0; plane < pixels.planes; plane++) {
+        const size_t bytes = checked_plane_bytes(pixels, layout, plane);
+        const auto [offset, stride] = layout.planes[plane];
+        const int row = row_bytes(pixels, plane, layout.size.width);
+        spans.push_back({static_cast<size_t>(offset), bytes, stride, pixels.tiling || row == stride ? bytes : row});
+    }
+    return spans;
+}
+
+} // namespace gstcl

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "plan/frame_layout.hpp"
+#include "plan/picture.hpp"
+
+#include <optional>
+
+namespace gstcl {
+
+// What a pad's caps say of its buffers.
+struct FrameFormat {
+    // With alternate interlacing, of one field.
+    Picture picture;
+    // Of a buffer without GstVideoMeta. In a batch, the planes are those of the first slot.
+    FrameLayout layout;
+    // Set for video/x-raw, with the real format in the place of DMA_DRM.
+    std::optional<GstVideoInfo> video;
+    // The caps promise dma-bufs.
+    bool dmabuf = false;
+
+    bool is_tensor() const { return picture.format.sample_type != SampleType::Video; }
+};
+
+// For fixed video/x-raw or video/x-bayer caps. Throws for what the kernels cannot read.
+FrameFormat parse_frame_format(const GstCaps *caps);
+
+// The format of a linear drm-format; unknown for any other, and before GStreamer 1.24.
+GstVideoFormat format_from_drm(const char *drm_format);
+// Empty if it has no such name.
+std::string drm_name(GstVideoFormat format);
+
+// The layout of one buffer. Throws if its GstVideoMeta contradicts the caps.
+FrameLayout layout_of(GstBuffer *buffer, const FrameFormat &format);
+bool has_default_planes(const FrameLayout &layout, const FrameFormat &format);
+
+// The bytes of a buffer that a kernel reads or writes as one plane.
+struct PlaneSpan {
+    size_t offset = 0;
+    size_t bytes = 0;
+    int stride = 0;
+    // Equal to `bytes` if the span has no padding.
+    size_t row_bytes = 0;
+};
+
+// Throws unless they all lie within the buffer. A tensor is a single span.
+std::vector<PlaneSpan> plane_spans(const FrameFormat &format, const FrameLayout &layout);
+
+} // namespace gstcl

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "opencl/device.hpp"
+
+#include <gst/gst.h>
+
+#include <deque>
+
+namespace gstcl {
+
+// What one pad of one element knows of a piece of foreign memory.
+struct KnownMemory {
+    // The rest must go before the context does, on whichever thread frees the memory.
+    std::shared_ptr<Device> device;
+    DmaBufInfo dmabuf;
+    std::shared_ptr<Import> import;
+    // Why each method that was tried did not work. It is not tried again.
+    std::map<ImportMethod, std::string> refusals;
+    // Of other memory: where it was last mapped, and the number of the frame that first brought it.
+    const uint8_t *address = nullptr;
+    uint64_t first_frame = 0;
+    // Keeps its pages locked for a discrete GPU's transfers.
+    cl::Buffer pin;
+};
+
+// Finds the same KnownMemory each time that a buffer comes again, so that it is imported once. It is hung on the
+// GstMemory and goes with it. Producers that wrap one dma-buf anew for each frame are served by a short list of the
+// most recent. Imports are not shared between elements, whose acquires and releases would interleave.
+class ImportCache {
+public:
+    explicit ImportCache(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+    ImportCache(const ImportCache &) = delete;
+    ImportCache &operator=(const ImportCache &) = delete;
+    ~ImportCache() { clear(); }
+
+    std::shared_ptr<KnownMemory> find(GstMemory *memory);
+    // The list pins dma-bufs that their producer may want to free.
+    void forget_recent() { recent_.clear(); }
+    void clear();
+
+    struct Attachments;
+
+private:
+    std::shared_ptr<KnownMemory> find_recent(int fd);
+
+    std::shared_ptr<Device> device_;
+    std::deque<std::shared_ptr<KnownMemory>> recent_;
+    std::vector<std::weak_ptr<Attachments>> attached_to_;
+};
+
+} // namespace gstcl

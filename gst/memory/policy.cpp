@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "memory/policy.hpp"
+
+#include <algorithm>
+
+namespace gstcl {
+
+std::vector<ImportMethod> methods_for(ImportMode mode, const Device &device, bool dmabuf)
+{
+    std::vector<ImportMethod> methods;
+    const bool automatic = mode == ImportMode::Auto;
+    if (dmabuf && (automatic || mode == ImportMode::Khr))
+        methods.push_back(ImportMethod::Khr);
+    if (automatic || mode == ImportMode::Arm)
+        methods.push_back(dmabuf ? ImportMethod::ArmDmaBuf : ImportMethod::ArmHost);
+    if ((automatic && device.is_cpu()) || mode == ImportMode::Host)
+        methods.push_back(ImportMethod::Host);
+    return methods;
+}
+
+bool imports_dmabufs(ImportMode mode, Device &device)
+{
+    const auto methods = methods_for(mode, device, true);
+    return std::any_of(methods.begin(), methods.end(), [&](ImportMethod method) {
+        return method != ImportMethod::Host && device.trials().verdict(method).state == Verdict::State::Works;
+    });
+}
+
+const char *to_string(ImportMode mode)
+{
+    constexpr std::array names = {"auto", "khr", "arm", "host", "copy"};
+    return names[static_cast<size_t>(mode)];
+}
+
+const char *to_string(Path path)
+{
+    constexpr std::array names = {"none", "opencl", "khr", "arm", "host", "copy"};
+    return names[static_cast<size_t>(path)];
+}
+
+} // namespace gstcl

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "opencl/device.hpp"
+
+namespace gstcl {
+
+enum class ImportMode { Auto, Khr, Arm, Host, Copy };
+enum class OutputMemory { Auto, Downstream, DmaHeap, Udmabuf, DrmDumb, OpenCl };
+// How a frame got to the device.
+enum class Path { None, OpenCl, Khr, Arm, Host, Copy };
+
+// The memory properties that every element has.
+struct MemoryPolicy {
+    ImportMode import_mode = ImportMode::Auto;
+    OutputMemory output_memory = OutputMemory::Auto;
+    std::string heap;
+    unsigned stride_align = 0;
+    unsigned height_align = 0;
+
+    bool forces_layout() const { return stride_align > 1 || height_align > 1; }
+    // Forcing `host` or `copy` means every frame, so then the plugin's own memory gets no path of its own.
+    bool takes_opencl_path() const { return import_mode != ImportMode::Host && import_mode != ImportMode::Copy; }
+    bool operator==(const MemoryPolicy &) const = default;
+};
+
+// The methods to try, in order, on a dma-buf or on other memory.
+std::vector<ImportMethod> methods_for(ImportMode mode, const Device &device, bool dmabuf);
+
+// Whether a trial has shown that the device itself imports dma-bufs.
+bool imports_dmabufs(ImportMode mode, Device &device);
+
+const char *to_string(ImportMode mode);
+const char *to_string(Path path);
+
+} // namespace gstcl

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "dmabuf/heap.hpp"
+#include "opencl/device.hpp"
+#include "support/owned.hpp"
+
+#include <functional>
+
+namespace gstcl {
+
+// Posts a warning on the bus. It may be called from any thread, and after the element is gone.
+using Warn = std::function<void(const std::string &)>;
+
+// Where a pool's memory comes from. `allocate` throws if there is none.
+struct MemorySource {
+    std::string name;
+    std::function<Owned<GstMemory>(size_t, const GstAllocationParams &)> allocate;
+};
+
+MemorySource heap_source(const std::shared_ptr<const Heap> &heap);
+MemorySource opencl_source(const std::shared_ptr<Device> &device);
+MemorySource system_source();
+
+// A pool that knows GstVideoMeta and GstVideoAlignment. When a source runs out it warns and goes on with the next. When
+// the last runs out it waits for its own buffers to return, if it has enough of them.
+Owned<GstBufferPool> make_pool(std::vector<MemorySource> sources, Warn warn);
+
+// Why one of the plugin's pools could not allocate; empty for any other pool.
+std::string pool_failure(GstBufferPool *pool);
+
+} // namespace gstcl

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "opencl/device_list.hpp"
+
+#include "support/error.hpp"
+
+#include <glib.h>
+
+#include <mutex>
+
+namespace gstcl {
+namespace {
+
+// Vivante's NPUs call themselves GPUs.
+DeviceKind kind_of(cl_device_type type, const std::string &name)
+{
+    if (name.find("VIP") != std::string::npos || name.find("NPU") != std::string::npos)
+        return DeviceKind::Npu;
+    return type & CL_DEVICE_TYPE_GPU ? DeviceKind::Gpu : type & CL_DEVICE_TYPE_CPU ? DeviceKind::Cpu : DeviceKind::Npu;
+}
+
+const char *defect_of(const cl::Device &device, const std::string &version)
+{
+    if (!device.getInfo<CL_DEVICE_AVAILABLE>())
+        return "not available";
+    if (!device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>())
+        return "without a compiler";
+    if (!device.getInfo<CL_DEVICE_ENDIAN_LITTLE>())
+        return "big-endian";
+    return version_number(version) < 120 ? "older than OpenCL 1.2" : "";
+}
+
+DeviceDescription description_of(const cl::Platform &platform, const cl::Device &device)
+{
+    const std::string name = device.getInfo<CL_DEVICE_NAME>();
+    const std::string version = device.getInfo<CL_DEVICE_VERSION>();
+    return {.name = name,
+            .platform = platform.getInfo<CL_PLATFORM_NAME>(),
+            .platform_version = platform.getInfo<CL_PLATFORM_VERSION>(),
+            .version = version,
+            .driver = device.getInfo<CL_DRIVER_VERSION>(),
+            .kind = kind_of(device.getInfo<CL_DEVICE_TYPE>(), name),
+            .power = 1ULL * device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() *
+                     std::max(1u, device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>()),
+            .shares_memory = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != 0,
+            .defect = defect_of(device, version)};
+}
+
+template <typename Query>
+void ask(DeviceList &list, Query query)
+{
+    try {
+        query();
+    } catch (const cl::Error &failure) {
+        if (failure.err() != CL_PLATFORM_NOT_FOUND_KHR && failure.err() != CL_DEVICE_NOT_FOUND)
+            list.failures.push_back(describe(failure));
+    }
+}
+
+} // namespace
+
+DeviceChoice DeviceList::choose(const std::string &selector) const
+{
+    const char *from_environment = g_getenv("GST_OPENCL_DEVICE");
+    try {
+        return choose_device(descriptions, selector.empty() && from_environment ? from_environment : selector);
+    } catch (const Error &error) {
+        if (failures.empty())
+            throw;
+        throw Error(error.kind(), error.what(), " While devices were listed, ", join(failures, ", and "), ".");
+    }
+}
+
+DeviceList list_devices()
+{
+    // Drivers set themselves up at the first of these calls, and not all of them safely from two threads.
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    DeviceList list;
+    std::vector<cl::Platform> platforms;
+    ask(list, [&] { cl::Platform::get(&platforms); });
+    for (const cl::Platform &platform : platforms) {
+        std::vector<cl::Device> devices;
+        ask(list, [&] { platform.getDevices(CL_DEVICE_TYPE_ALL, &devices); });
+        for (cl::Device &device : devices)
+            ask(list, [&] {
+                list.descriptions.push_back(description_of(platform, device));
+                list.handles.push_back(std::move(device));
+            });
+    }
+    return list;
+}
+
+int version_number(const std::string &version)
+{
+    if (!version.starts_with("OpenCL ") || version.size() < 10 || !g_ascii_isdigit(version[7]) ||
+        !g_ascii_isdigit(version[9]))
+        return 0;
+    return 100 * g_ascii_digit_value(version[7]) + 10 * g_ascii_digit_value(version[9]);
+}
+
+} // namespace gstcl

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "opencl/api.hpp"
+#include "opencl/device_choice.hpp"
+
+namespace gstcl {
+
+// Every device of every platform, in the order that an index in cl-device counts them.
+struct DeviceList {
+    std::vector<cl::Device> handles;
+    std::vector<DeviceDescription> descriptions;
+    // One for each platform or device that could not be asked; a broken driver does not hide the others.
+    std::vector<std::string> failures;
+
+    // An empty selector stands for GST_OPENCL_DEVICE.
+    DeviceChoice choose(const std::string &selector) const;
+};
+
+DeviceList list_devices();
+
+// 120 for "OpenCL 1.2 ...", and 0 for what is no version.
+int version_number(const std::string &version);
+
+} // namespace gstcl

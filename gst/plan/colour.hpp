@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "plan/picture.hpp"
+
+#include <cstdint>
+
+namespace gstcl {
+
+// An affine map of three components, and another of alpha.
+struct ColourMatrix {
+    // Each row has three factors and an offset.
+    std::array<std::array<double, 4>, 3> rows = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    double alpha_factor = 1;
+    double alpha_offset = 0;
+
+    ColourMatrix after(const ColourMatrix &first) const;
+    ColourMatrix inverse() const;
+    std::array<double, 4> apply(const std::array<double, 4> &colour) const;
+    bool uses(int output, int input) const;
+    bool is_identity(const PixelFormat &format) const;
+};
+
+struct ColourOptions {
+    GstVideoMatrixMode matrix_mode = GST_VIDEO_MATRIX_MODE_FULL;
+    bool converts_primaries = false;
+    bool linear_light = false;
+    GstVideoAlphaMode alpha_mode = GST_VIDEO_ALPHA_MODE_COPY;
+    double alpha_value = 1;
+};
+
+// A conversion in three steps, which meet in R'G'B'A from 0 to 1.
+struct ColourSteps {
+    ColourMatrix decode;
+    ColourMatrix primaries;
+    ColourMatrix encode;
+
+    ColourMatrix combined() const { return encode.after(primaries.after(decode)); }
+};
+
+// Float formats and tensors count as holding values from 0 to 1.
+ColourSteps colour_steps(const Picture &input, const Picture &output, const ColourOptions &options);
+
+std::array<double, 4> code_values(uint32_t argb, const Picture &picture);
+
+// A curve has this many steps; entry i holds its value at (i / curve_steps) to the power of 4.
+constexpr int curve_steps = 4096;
+std::vector<float> decoding_curve(GstVideoTransferFunction transfer);
+std::vector<float> encoding_curve(GstVideoTransferFunction transfer);
+
+} // namespace gstcl

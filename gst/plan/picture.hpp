@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "plan/geometry.hpp"
+#include "plan/pixel_format.hpp"
+
+#include <gst/video/video.h>
+
+namespace gstcl {
+
+// What the samples of a frame mean.
+struct Picture {
+    PixelFormat format;
+    Size size;
+    Fraction pixel_aspect;
+    GstVideoColorimetry colorimetry = {GST_VIDEO_COLOR_RANGE_0_255, GST_VIDEO_COLOR_MATRIX_RGB, GST_VIDEO_TRANSFER_SRGB,
+                                       GST_VIDEO_COLOR_PRIMARIES_BT709};
+    bool cosited_x = false;
+    bool cosited_y = false;
+};
+
+} // namespace gstcl

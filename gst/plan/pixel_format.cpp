@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "plan/pixel_format.hpp"
+
+#include "plan/format_probe.hpp"
+#include "support/text.hpp"
+
+#include <gst/video/video.h>
+
+#include <algorithm>
+#include <map>
+
+namespace gstcl {
+namespace {
+
+constexpr std::array<const char *, 4> bayer_orders = {"rggb", "grbg", "gbrg", "bggr"};
+constexpr std::array<int, 4> deep_bayer_depths = {10, 12, 14, 16};
+
+// GStreamer does not say which linear format a tile holds.
+std::optional<PixelFormat> tile_contents(const GstVideoFormatInfo &info)
+{
+    const std::string_view name = info.name;
+    if (info.depth[0] == 8 && name.starts_with("NV12"))
+        return probe_format(*gst_video_format_get_info(GST_VIDEO_FORMAT_NV12));
+    const bool big_endian = info.format == GST_VIDEO_FORMAT_NV12_10BE_8L128;
+    if (!big_endian && !name.starts_with("NV12_10LE40"))
+        return std::nullopt;
+    auto format = probe_format(*gst_video_format_get_info(GST_VIDEO_FORMAT_NV12_10LE40));
+    if (format)
+        format->msb_first = big_endian;
+    return format;
+}
+
+std::optional<PixelFormat> describe_tiled(const GstVideoFormatInfo &info)
+{
+    auto format = tile_contents(info);
+    const bool z_flipped = info.tile_mode == GST_VIDEO_TILE_MODE_ZFLIPZ_2X2;
+    if (!format || (!z_flipped && info.tile_mode != GST_VIDEO_TILE_MODE_LINEAR))
+        return std::nullopt;
+    format->name = info.name;
+    Tiling tiling = {.z_flipped = z_flipped};
+    for (int plane = 0; plane < format->planes; plane++) {
+        tiling.row_bytes[plane] = info.tile_info[plane].stride;
+        tiling.rows[plane] = info.tile_info[plane].size / info.tile_info[plane].stride;
+    }
+    format->tiling = tiling;
+    return format;
+}
+
+std::optional<PixelFormat> describe(const GstVideoFormatInfo &info)
+{
+    if (GST_VIDEO_FORMAT_INFO_IS_TILED(&info))
+        return describe_tiled(info);
+    if (GST_VIDEO_FORMAT_INFO_HAS_PALETTE(&info))
+        return PixelFormat{.name = info.name, .components = std::vector<Component>(4), .planes = 2, .palette = true};
+    return probe_format(info);
+}
+
+} // namespace
+
+const Component &PixelFormat::coarsest_in(int plane) const
+{
+    const auto rank = [plane](const Component &component) { return component.plane == plane ? component.x_shift : -1; };
+    return *std::max_element(components.begin(), components.end(),
+                             [&](const Component &a, const Component &b) { return rank(a) < rank(b); });
+}
+
+bool PixelFormat::is_regular() const
+{
+    return !tiling && !palette && !msb_first &&
+           std::all_of(components.begin(), components.end(), [](const Component &c) {
+               return c.bits.size() == 1 && c.group_bits % 8 == 0 && (c.group_bits <= 32 || c.group_bits == 64);
+           });
+}
+
+std::optional<Packing> PixelFormat::packing() const
+{
+    if (name == "IYU1")
+        return Packing::Iyu1;
+    if (name == "UYVP")
+        return Packing::Uyvp;
+    if (is_regular() || sample_type != SampleType::Video)
+        return Packing::Regular;
+    return std::nullopt;
+}
+
+const PixelFormat *video_format(GstVideoFormat format)
+{
+    // Never destroyed: streaming threads may still run while the process exits.
+    static const auto *const formats = [] {
+        auto *described = new std::map<GstVideoFormat, PixelFormat>;
+        guint count = 0;
+        const GstVideoFormat *all = gst_video_formats_raw(&count);
+        for (guint i = 0; i < count; i++)
+            if (auto description = describe(*gst_video_format_get_info(all[i])))
+                described->emplace(all[i], std::move(*description));
+        return described;
+    }();
+    const auto found = formats->find(format);
+    return found == formats->end() ? nullptr : &found->second;
+}
+
+std::vector<std::string> bayer_format_names()
+{
+    std::vector<std::string> names(bayer_orders.begin(), bayer_orders.end());
+    for (const int depth : deep_bayer_depths)
+        for (const char *byte_order : {"le", "be"})
+            for (const char *order : bayer_orders)
+                names.push_back(concat(order, depth, byte_order));
+    return names;
+}
+
+std::optional<PixelFormat> bayer_format(const std::string &name)
+{
+    const auto names = bayer_format_names();
+    const auto found = std::find(names.begin(), names.end(), name);
+    if (found == names.end())
+        return std::nullopt;
+    const int order = (found - names.begin()) % bayer_orders.size();
+    const int depth = name.size() > 4 ? std::stoi(name.substr(4)) : 8;
+    return PixelFormat{.name = name,
+                       .components = {{.depth = depth, .group_bits = depth > 8 ? 16 : 8}},
+                       .swap_mask = name.ends_with("be") ? 1 : 0,
+                       .bayer = BayerPattern{order % 2, order / 2}};
+}
+
+PixelFormat tensor_format(SampleType type, ChannelOrder order, bool planar)
+{
+    const int depth = type == SampleType::Float32 ? 32 : type == SampleType::Float16 ? 16 : 8;
+    const int channels = order == ChannelOrder::Gray ? 1 : 3;
+    PixelFormat format = {.name = concat(depth, "-bit ", planar ? "nchw" : "nhwc", " tensor"),
+                          .model = channels == 1 ? ColourModel::Gray : ColourModel::Rgb,
+                          .sample_type = type,
+                          .planes = planar ? channels : 1};
+    for (int c = 0; c < channels; c++) {
+        const int channel = order == ChannelOrder::Bgr ? 2 - c : c;
+        format.components.push_back({.plane = planar ? channel : 0,
+                                     .depth = depth,
+                                     .group_bits = planar ? depth : depth * channels,
+                                     .bits = {planar ? 0 : depth * channel}});
+    }
+    return format;
+}
+
+PixelFormat float_format(bool alpha)
+{
+    PixelFormat format = {
+        .name = alpha ? "float RGBA" : "float RGB", .sample_type = SampleType::Float32, .planes = alpha ? 4 : 3};
+    for (int plane = 0; plane < format.planes; plane++)
+        format.components.push_back({.plane = plane, .depth = 32, .group_bits = 32});
+    return format;
+}
+
+} // namespace gstcl

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <gst/video/video-format.h>
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gstcl {
+
+constexpr int max_planes = 4;
+
+enum class ColourModel { Yuv, Rgb, Gray };
+
+// The values are those of SAMPLES_* in kernels/write.cl.
+enum class SampleType { Video, Float32, Float16, Uint8, Int8 };
+
+// The values are those of PACKING_* in kernels/write.cl.
+enum class Packing { Regular, Iyu1, Uyvp };
+
+// Sample i of a row starts at bit (i / n) * group_bits + bits[i % n], where n is the size of `bits`.
+struct Component {
+    int plane = 0;
+    int depth = 8;
+    int x_shift = 0;
+    int y_shift = 0;
+    int group_bits = 8;
+    std::vector<int> bits = {0};
+};
+
+struct Tiling {
+    bool z_flipped = false;
+    std::array<int, max_planes> row_bytes = {};
+    std::array<int, max_planes> rows = {};
+};
+
+struct BayerPattern {
+    int red_x = 0;
+    int red_y = 0;
+};
+
+// Where the samples of a video format, a Bayer format or a tensor lie in memory.
+struct PixelFormat {
+    std::string name;
+    ColourModel model = ColourModel::Rgb;
+    SampleType sample_type = SampleType::Video;
+    // In the order Y, U, V, A or R, G, B, A.
+    std::vector<Component> components;
+    int planes = 1;
+    // Bits are counted after each byte's index is XORed with this: 1 for big-endian 16-bit words, 3 for 32-bit.
+    int swap_mask = 0;
+    // A big-endian bit stream, counted from each byte's top bit.
+    bool msb_first = false;
+    bool palette = false;
+    std::optional<Tiling> tiling;
+    std::optional<BayerPattern> bayer;
+
+    bool has_alpha() const { return components.size() == 4; }
+    int x_shift() const { return components.size() > 1 ? components[1].x_shift : 0; }
+    int y_shift() const { return components.size() > 1 ? components[1].y_shift : 0; }
+    int depth() const { return components[0].depth; }
+
+    // The plane's most subsampled component, whose group of bits is the cell that the plane repeats.
+    const Component &coarsest_in(int plane) const;
+    // Every component repeats after 1, 2, 3, 4 or 8 bytes, so that vectors can be loaded and stored.
+    bool is_regular() const;
+    // Empty for a format that can only be read.
+    std::optional<Packing> packing() const;
+};
+
+// Null for a format that the kernels cannot read.
+const PixelFormat *video_format(GstVideoFormat format);
+
+// By its name in caps, such as "rggb" or "bggr12le".
+std::optional<PixelFormat> bayer_format(const std::string &name);
+std::vector<std::string> bayer_format_names();
+
+enum class ChannelOrder { Rgb, Bgr, Gray };
+PixelFormat tensor_format(SampleType type, ChannelOrder order, bool planar);
+
+// Planar float R, G, B and perhaps A, as passed from one launch to the next.
+PixelFormat float_format(bool alpha);
+
+} // namespace gstcl

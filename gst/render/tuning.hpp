@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "opencl/device.hpp"
+
+namespace gstcl {
+
+// How the one kernel source is shaped for a kind of device. docs/performance.md has the measurements.
+struct Tuning {
+    // Pairs of pixels that a work-item handles in a row.
+    int lanes = 4;
+    // Unaligned vector accesses cost no more than aligned ones.
+    bool any_alignment = false;
+    int resample_rows = 2;
+    bool unroll_rows = true;
+    // Work-items across and down. A transposing group is tall, so that it uses up the cache lines that it touches.
+    std::array<size_t, 2> group = {32, 2};
+    std::array<size_t, 2> transposing_group = {4, 16};
+};
+
+Tuning tuning_for(const Device &device);
+
+} // namespace gstcl

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The argument of every kernel. The host includes this file too, so it holds only ints and floats.
+
+typedef struct {
+    int src_offset[4], src_stride[4];
+    int dst_offset[4], dst_stride[4], dst_row_bytes[4];
+    int src_width, src_height, dst_width, dst_height;
+    // What the direct kernel reads, and where the resampling kernel draws: left, top, right, bottom, all inclusive.
+    int region[4], picture[4];
+
+    // Output component c is matrix[c][0..2] times the input's components, plus matrix[c][3].
+    // Row 3 does the same for alpha, with its factor first.
+    float matrix[4][4];
+    float border[4];
+    int luma_uses_chroma;
+    float quantizer;
+    float tensor_scale[4], tensor_bias[4];
+    float bayer_black, bayer_gain[3];
+
+    // The direct kernel's chroma filters; see Stencil in plan/filter.hpp.
+    float enlarge_x[2], enlarge_y[2], reduce_x[3], reduce_y;
+
+    // Where the resampling kernel's taps are in the tables, by 2 * output grid + input grid.
+    int across_at[4], across_taps[4], down_at[4], down_taps[4];
+    int first_slot, slot_words, slot_bytes;
+} Settings;
