@@ -53,9 +53,5 @@ subdir('peers')
 subdir('vm')
 subdir('benchmarks')
 subdir('packaging')
-if is_variable('gstopencl')
-  subdir('docs')
-endif
-if is_variable('gstopencl') and is_variable('examples')
-  subdir('examples')
-endif
+subdir('docs')
+subdir('examples')

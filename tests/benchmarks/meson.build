@@ -13,10 +13,8 @@ measure = executable('measure',
   export_dynamic: true)
 
 # Shows that the benchmark runs and that its pixels are right. The times of such small frames mean nothing.
-if is_variable('gstopencl')
-  test('benchmark', files('benchmark.py'),
-    args: ['--measure', measure, '--parts', 'speed', 'streams', 'start', 'counts',
-           '--jobs', '^YUY2 1080p to (NV12 720p|tensor)', '--shrink', '8', '--rounds', '1', '--seconds', '0.01',
-           '--svg', meson.current_build_dir() / 'smoke.svg'],
-    env: test_env, depends: gstopencl, suite: 'benchmark', timeout: 300)
-endif
+test('benchmark', files('benchmark.py'),
+  args: ['--measure', measure, '--parts', 'speed', 'streams', 'start', 'counts',
+         '--jobs', '^YUY2 1080p to (NV12 720p|tensor)', '--shrink', '8', '--rounds', '1', '--seconds', '0.01',
+         '--svg', meson.current_build_dir() / 'smoke.svg'],
+  env: test_env, depends: gstopencl, suite: 'benchmark', timeout: 300)
