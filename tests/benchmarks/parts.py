@@ -102,6 +102,10 @@ def streams(settings: Settings) -> Json:
 
 def growth(settings: Settings) -> Json:
     """Each size has a process of its own, whose resident memory is therefore that size's."""
+    # The compiler's memory would be counted too, so an earlier process fills the program cache.
+    first = jobs.GROWING[0].shrunk(settings.shrink)
+    with Worker([settings.measure], first) as worker:
+        _our_streams(first, "pool", 1, worker).run(1)
     results = {}
     for job in jobs.GROWING:
         small = job.shrunk(settings.shrink)

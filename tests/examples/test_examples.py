@@ -105,7 +105,7 @@ class InTheGuest(unittest.TestCase):
                            "OCL_ICD_VENDORS": "pocl.icd", "GST_OPENCL_CACHE_DIR": cache}
             run(*command("videotestsrc"), env=environment)
             lines = run(ROOT / "tests/vm/run", "--writable", cache, "--writable", os.environ["POCL_CACHE_DIR"],
-                        *command("v4l2src extra-controls=c,test_pattern=5,osd_text_mode=2"),
+                        *command("v4l2src extra-controls=c,test_pattern=6,osd_text_mode=2"),
                         env={**environment, "GST_REGISTRY_UPDATE": "no"})
 
         stats = lines.pop(len(EMBED_FRAMES))
