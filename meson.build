@@ -20,5 +20,6 @@ threads_dep = dependency('threads')
 
 subdir('kernels')
 subdir('gst')
+subdir('tools/doctor')
 subdir('examples')
 subdir('tests')

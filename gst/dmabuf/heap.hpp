@@ -27,6 +27,7 @@ public:
     static std::vector<std::string> paths(Kind kind);
 
     Fd allocate(size_t size) const;
+    Kind kind() const { return kind_; }
     const std::string &path() const { return path_; }
     bool is_contiguous() const;
 

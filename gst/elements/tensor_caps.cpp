@@ -106,8 +106,8 @@ bool fixate_string(GstStructure *structure, const char *field, const std::string
 
 Owned<GstCaps> tensor_template_caps()
 {
-    return Owned<GstCaps>(
-        gst_caps_from_string("other/tensors, format=static, num_tensors=1, framerate=[0/1, 2147483647/1]"));
+    return Owned<GstCaps>(gst_caps_from_string("other/tensors, format=static, num_tensors=1, types={float32, float16, "
+                                               "uint8, int8}, framerate=[0/1, 2147483647/1]"));
 }
 
 Owned<GstCaps> transform_tensor_caps(GstPadDirection direction, const GstCaps *caps)

@@ -189,26 +189,34 @@ void Transform::set_caps(const GstCaps *input, const GstCaps *output)
         must_process_ = false;
     }
     downstream_metas_.reset();
-    input_caps_.reset(gst_caps_copy(input));
-    output_caps_.reset(gst_caps_copy(output));
     engine_->forget_recent_imports();
     refresh_settings();
-    restart_stream();
+    // After a refusal GstBaseTransform goes back to the old caps without a word, so those stay until these are good.
+    restart_stream(input, output);
+    input_caps_.reset(gst_caps_copy(input));
+    output_caps_.reset(gst_caps_copy(output));
+    update_passthrough();
 }
 
-void Transform::restart_stream()
+void Transform::restart_stream(const GstCaps *input, const GstCaps *output)
 {
     stream_.reset();
-    stream_.emplace(parse_frame_format(with_colorimetry(input_caps_.get(), settings_->input_colorimetry).get()),
-                    job_.parse_output(output_caps_.get(), *settings_source_), settings_,
+    stream_.emplace(parse_frame_format(with_colorimetry(input, settings_->input_colorimetry).get()),
+                    job_.parse_output(output, *settings_source_), settings_,
                     [this](const std::string &text) { warn_once(text); });
-    update_passthrough();
     publish();
+}
+
+Stream &Transform::stream()
+{
+    if (!stream_)
+        restart_stream(input_caps_.get(), output_caps_.get());
+    return *stream_;
 }
 
 void Transform::update_passthrough()
 {
-    const char *obstacle = !stream_->is_identity()          ? "the pixels change"
+    const char *obstacle = !stream().is_identity()          ? "the pixels change"
                            : !settings_->allows_passthrough ? "a property forbids it"
                            : !same_caps_style(input_caps_.get(), output_caps_.get())
                                ? "the two pads' caps differ in style"
@@ -224,10 +232,9 @@ bool Transform::downstream_can_read(GstBuffer *input)
 {
     const bool cropped = gst_buffer_get_video_crop_meta(input) != nullptr;
     const bool padded =
-        gst_buffer_get_video_meta(input) && !has_default_planes(layout_of(input, stream_->input()), stream_->input());
+        gst_buffer_get_video_meta(input) && !has_default_planes(layout_of(input, stream().input()), stream().input());
     if ((cropped || padded) && !downstream_metas_) {
-        const std::unique_ptr<GstQuery, decltype(&gst_query_unref)> query(
-            gst_query_new_allocation(output_caps_.get(), FALSE), gst_query_unref);
+        const Owned<GstQuery> query(gst_query_new_allocation(output_caps_.get(), FALSE));
         gst_pad_peer_query(element_->srcpad, query.get());
         downstream_metas_ = metas_in(query.get());
     }
@@ -239,8 +246,8 @@ bool Transform::follow_crop_meta(GstBuffer *input)
 {
     std::optional<Size> size;
     if (gst_buffer_get_video_crop_meta(input) && !settings_->options.function)
-        size = cropped_by_meta(input, layout_of(input, stream_->input()).size).size();
-    if (size == stream_->input().picture.size)
+        size = cropped_by_meta(input, layout_of(input, stream().input()).size).size();
+    if (size == stream().input().picture.size)
         size.reset();
     return std::exchange(meta_crop_, size) != size;
 }
@@ -271,7 +278,7 @@ void Transform::prepare_for(GstBuffer *input)
             gst_base_transform_reconfigure_sink(element_);
             return;
         }
-        restart_stream();
+        update_passthrough();
         if (passed_through != static_cast<bool>(gst_base_transform_is_passthrough(element_)))
             gst_base_transform_reconfigure_sink(element_);
     }
@@ -288,10 +295,8 @@ void Transform::prepare_for(GstBuffer *input)
 void Transform::decide_allocation(GstQuery *answer)
 {
     downstream_metas_ = metas_in(answer);
-    if (!stream_)
-        restart_stream();
     GstBufferPool *before = pool_.get();
-    replace_pool(allocation().choose_output_pool(answer, stream_->output(), before));
+    replace_pool(allocation().choose_output_pool(answer, stream().output(), before));
     if (pool_.get() != before)
         engine_->forget_recent_imports();
     // GstBaseTransform would deactivate a pool that it is given again, and does not unblock one at a flush.
@@ -376,13 +381,11 @@ GstFlowReturn Transform::acquire_output(GstBuffer **output)
 
 GstFlowReturn Transform::transform(GstBuffer *input, GstBuffer *output)
 {
-    if (!stream_)
-        restart_stream();
-    const Frame source = {input, stream_->input(), layout_of(input, stream_->input())};
-    const Frame target = {output, stream_->output(), layout_of(output, stream_->output())};
-    if (!engine_->process(source, target, stream_->plan_for(input, source.layout.size), *settings_))
+    const Frame source = {input, stream().input(), layout_of(input, stream().input())};
+    const Frame target = {output, stream().output(), layout_of(output, stream().output())};
+    if (!engine_->process(source, target, stream().plan_for(input, source.layout.size), *settings_))
         return GST_FLOW_FLUSHING;
-    carry_metas(input, output, stream_->movement());
+    carry_metas(input, output, stream().movement());
     publish();
     return GST_FLOW_OK;
 }

@@ -56,7 +56,8 @@ private:
     void refresh_settings();
     // Returns whether the cropped size changed.
     bool follow_crop_meta(GstBuffer *input);
-    void restart_stream();
+    void restart_stream(const GstCaps *input, const GstCaps *output);
+    Stream &stream();
     bool would_negotiate_other_caps();
     bool downstream_can_read(GstBuffer *input);
     void update_passthrough();

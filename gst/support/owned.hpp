@@ -17,6 +17,9 @@ struct Release {
     void operator()(GstMemory *memory) const { gst_memory_unref(memory); }
     void operator()(GstBufferPool *pool) const { gst_object_unref(pool); }
     void operator()(GstAllocator *allocator) const { gst_object_unref(allocator); }
+    void operator()(GstBus *bus) const { gst_object_unref(bus); }
+    void operator()(GstPad *pad) const { gst_object_unref(pad); }
+    void operator()(GstQuery *query) const { gst_query_unref(query); }
     void operator()(GstElement *element) const { gst_object_unref(element); }
 };
 

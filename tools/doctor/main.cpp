@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// gst-opencl-doctor answers "is it zero-copy, and if not, why?".
+#include "machine.hpp"
+#include "opencl/device.hpp"
+#include "opencl/device_list.hpp"
+#include "self_test.hpp"
+#include "support/error.hpp"
+#include "support/owned.hpp"
+
+#include <algorithm>
+
+#ifdef GST_PLUGIN_BUILD_STATIC
+extern "C" {
+GST_PLUGIN_STATIC_DECLARE(opencl);
+}
+#endif
+
+using namespace gstcl;
+using namespace gstcl::doctor;
+
+namespace {
+
+std::vector<Record> device_records(const DeviceList &list)
+{
+    std::vector<Record> records;
+    records.reserve(list.descriptions.size());
+    for (const DeviceDescription &device : list.descriptions)
+        records.push_back({{"index", static_cast<long long>(records.size())},
+                           {"name", device.name},
+                           {"platform", device.platform},
+                           {"type", to_string(device.kind)},
+                           {"version", device.version},
+                           {"driver", device.driver},
+                           {"defect", device.defect}});
+    return records;
+}
+
+const char *remedy_for(ImportMethod method, Verdict::State state, const Device &device, bool has_heap)
+{
+    if (state == Verdict::State::Works)
+        return "";
+    if (method == ImportMethod::Host)
+        return device.is_cpu() ? "Frames outside the plugin's pools will be copied; try another OpenCL driver."
+                               : "None is needed: this path is for CPU devices.";
+    if (method == ImportMethod::ArmHost)
+        return "Only Mali drivers have it. Elsewhere, let upstream use the pool that the element offers.";
+    if (state == Verdict::State::Unproven && !has_heap)
+        return "Give this user a heap (see below) to try it here. The elements try it on the camera's own buffers; "
+               "their stats show the result.";
+    return "Either khr or arm is enough for dma-bufs. If neither works, install the vendor's newest OpenCL driver; "
+           "discrete GPUs have neither.";
+}
+
+std::vector<Record> path_records(Device &device, bool has_heap, const SelfTest &plain, const SelfTest &copied)
+{
+    std::vector<Record> records;
+    for (const ImportMethod method :
+         {ImportMethod::Khr, ImportMethod::ArmDmaBuf, ImportMethod::ArmHost, ImportMethod::Host}) {
+        const auto [state, detail] = device.trials().verdict(method);
+        // With a heap at hand, a trial that proved nothing was an import that the driver refused.
+        const bool untried = state == Verdict::State::Unproven && !has_heap &&
+                             (method == ImportMethod::Khr || method == ImportMethod::ArmDmaBuf);
+        records.push_back({{"name", to_string(method)},
+                           {"works", untried ? Answer::Untried : answer(state == Verdict::State::Works)},
+                           {"detail", detail},
+                           {"remedy", remedy_for(method, state, device, has_heap)}});
+    }
+    const auto add = [&](const char *name, const SelfTest &test) {
+        records.push_back({{"name", name},
+                           {"works", answer(test.passed)},
+                           {"detail", test.passed ? "a frame came through it right" : test.detail},
+                           {"remedy", test.passed ? "" : "Send us this report."}});
+    };
+    add("opencl", plain);
+    add("copy", copied);
+    return records;
+}
+
+Record self_test_record(const std::string &memory, const SelfTest &test)
+{
+    return {{"memory", memory},
+            {"passed", answer(test.passed)},
+            {"input_path", test.input_path},
+            {"output_path", test.output_path},
+            {"copied_frames", test.copied_frames},
+            {"frame_ms", test.frame_ms},
+            {"detail", test.detail}};
+}
+
+// Returns whether conversion works.
+bool examine(Report &report, const std::string &selector)
+{
+    report.add_value("version", concat(PACKAGE_VERSION, ", on ", take_string(gst_version_string())));
+    report.add_value("library", opencl_library_path());
+    const DeviceList list = list_devices();
+    report.add_list("devices", device_records(list));
+    if (!list.failures.empty())
+        report.add_value("driver_failures", join(list.failures, "; "));
+    const HeapSurvey heaps = survey_heaps();
+
+    bool works = false;
+    bool zero_copy = false;
+    try {
+        const auto [index, reason] = list.choose(selector);
+        report.add_record(
+            "chosen",
+            {{"index", static_cast<long long>(index)}, {"name", list.descriptions[index].name}, {"reason", reason}});
+        const std::string chosen = concat(index);
+        const auto device = Device::open(chosen).device;
+        const SelfTest plain = run_self_test(chosen, nullptr);
+        const bool has_heap = std::any_of(heaps.defaults.begin(), heaps.defaults.end(),
+                                          [](const auto &heap) { return heap->kind() != Heap::Kind::DrmDumb; });
+        report.add_list("paths", path_records(*device, has_heap, plain, run_self_test(chosen, nullptr, "copy")));
+
+        works = plain.passed;
+        std::vector<Record> tests = {self_test_record("system", plain)};
+        for (const auto &heap : heaps.defaults) {
+            const SelfTest test = run_self_test(chosen, heap.get());
+            tests.push_back(self_test_record(heap->path(), test));
+            zero_copy = zero_copy || (test.passed && test.copied_frames == 0);
+        }
+        report.add_list("self_test", tests);
+    } catch (const Error &error) {
+        report.add_value("error", error.what());
+    } catch (const cl::Error &failure) {
+        report.add_value(
+            "error",
+            concat(describe(failure),
+                   ". Check that this user may open the GPU's device node, such as /dev/mali0 or /dev/galcore."));
+    }
+    report.add_list("heaps", heaps.records);
+    report.add_list("governors", survey_governors());
+    report.add_value("zero_copy", works && heaps.defaults.empty() ? Answer::Untried : answer(zero_copy));
+    report.add_value("ok", answer(works));
+    return works;
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+try {
+    gboolean json = FALSE;
+    gchar *selector = nullptr;
+    const std::array<GOptionEntry, 3> options = {
+        {{"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the report as JSON", nullptr},
+         {"device", 0, 0, G_OPTION_ARG_STRING, &selector, "Examine this device, named as in cl-device", "SELECTOR"},
+         {}}};
+    const std::unique_ptr<GOptionContext, decltype(&g_option_context_free)> context(
+        g_option_context_new("- say whether the OpenCL elements work here without a copy, and if not, why"),
+        g_option_context_free);
+    g_option_context_add_main_entries(context.get(), options.data(), nullptr);
+    g_option_context_add_group(context.get(), gst_init_get_option_group());
+    GError *error = nullptr;
+    if (!g_option_context_parse(context.get(), &argc, &argv, &error) || argc > 1) {
+        g_printerr("%s. See --help.\n", error ? Owned<GError>(error)->message : "It takes only options");
+        return 2;
+    }
+#ifdef GST_PLUGIN_BUILD_STATIC
+    GST_PLUGIN_STATIC_REGISTER(opencl);
+#endif
+
+    Report report;
+    const bool works = examine(report, take_string(selector));
+    g_print("%s", (json ? report.json() : report.text()).c_str());
+    return works ? 0 : 1;
+} catch (const std::exception &failure) {
+    g_printerr("%s\n", describe(failure).c_str());
+    return 1;
+}

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "dmabuf/heap.hpp"
+
+namespace gstcl::doctor {
+
+struct SelfTest {
+    bool passed = false;
+    std::string input_path;
+    std::string output_path;
+    long long copied_frames = 0;
+    // The median of the frames after the first two, each with its output mapped.
+    double frame_ms = 0;
+    std::string detail;
+};
+
+// Runs YUY2 1080p to NV12 720p through the installed clconvertscale, and checks every pixel. With a heap both frames
+// are its dma-bufs; without, the input is ordinary memory and the output the plugin's own.
+SelfTest run_self_test(const std::string &device, const Heap *heap, const char *import_mode = "auto");
+
+} // namespace gstcl::doctor
