@@ -56,7 +56,8 @@ class Job:
 
     @property
     def properties(self) -> str:
-        return f"method={self.method} video-direction={self.direction}" + (" fit=letterbox" if self.is_tensor else "")
+        fit = "fit=letterbox" if self.is_tensor else "add-borders=false"
+        return f"method={self.method} video-direction={self.direction} {fit}"
 
     def caps(self) -> list[str]:
         # OpenCV knows only BT.601.

@@ -48,15 +48,15 @@ def _make_contender(name: str, job: Job, worker: Worker) -> Contender:
     if name == "videoconvertscale":
         if job.direction != "identity":
             return worker.add(f"foreign videoflip video-direction={job.direction}")
-        return worker.add(f"foreign videoconvertscale n-threads=2 method={job.method}")
+        return worker.add(f"foreign videoconvertscale n-threads=2 add-borders=false method={job.method}")
     if job.method != "bilinear":
         raise CannotRun(f"has no {job.method}")
     if name == "libyuv":
         if job.direction != "identity":
             raise CannotRun("no call for this rotation")
         return worker.add(name)
-    memory = name.removeprefix("cuda-")
-    return worker.add(f"{memory} cudaupload ! cudaconvertscale video-direction={job.direction} ! cudadownload")
+    return worker.add(f"{name.removeprefix('cuda-')} cudaupload ! "
+                      f"cudaconvertscale add-borders=false video-direction={job.direction} ! cudadownload")
 
 
 def _in_turn(settings: Settings, job: Job, makers: Mapping[str, Callable[[Worker], Contender]]) -> Json:
