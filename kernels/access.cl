@@ -17,6 +17,23 @@ INLINE Words no_words(void)
     return words;
 }
 
+INLINE void set_lane(UintLanes *lanes, const int i, uint4 words)
+{
+    lanes[0].lane[i] = words.x;
+    lanes[1].lane[i] = words.y;
+    lanes[2].lane[i] = words.z;
+    lanes[3].lane[i] = words.w;
+}
+
+INLINE Words words_of(const UintLanes *lanes)
+{
+    Words words = no_words();
+#pragma unroll
+    for (int k = 0; k < 4; k++)
+        words.word[k] = lanes[k].all;
+    return words;
+}
+
 // A chunk is 2, 4, 8, 12 or 16 bytes at any address.
 #if ANY_ALIGNMENT
 
@@ -63,11 +80,16 @@ INLINE void store_chunk(global uchar *at, uint4 chunk, const int size)
         ((global Unaligned4 *)(at + 8))->value = chunk.z;
 }
 
-INLINE uint4 load_two_cells(global const uchar *at, const int cell)
+// Indexing by the cell's own type lets a CPU scale the index as it loads.
+INLINE uint4 load_two_cells(global const uchar *row, uint x, const int cell)
 {
     if (cell == 3)
-        return (uint4)(load_chunk(at, 4).x, load_chunk(at + 4, 2).x, 0u, 0u);
-    return load_chunk(at, 2 * cell);
+        return (uint4)(load_chunk(row + 3 * x, 4).x, load_chunk(row + 3 * x + 4, 2).x, 0u, 0u);
+    return load_chunk(cell == 1   ? row + x
+                      : cell == 2 ? (global const uchar *)((global const Unaligned2 *)row + x)
+                      : cell == 4 ? (global const uchar *)((global const Unaligned4 *)row + x)
+                                  : (global const uchar *)((global const Unaligned8 *)row + x),
+                      2 * cell);
 }
 
 #else
@@ -130,8 +152,9 @@ INLINE void store_chunk(global uchar *at, uint4 value, const int size)
 }
 
 // The host picks the general reader for a frame whose cells are not aligned.
-INLINE uint4 load_two_cells(global const uchar *at, const int cell)
+INLINE uint4 load_two_cells(global const uchar *row, uint x, const int cell)
 {
+    global const uchar *at = row + x * cell;
     global const ushort *shorts = (global const ushort *)at;
     global const uint *words = (global const uint *)at;
     if (cell == 1)
@@ -151,19 +174,20 @@ INLINE uint4 load_two_cells(global const uchar *at, const int cell)
 INLINE Words gather_cells(global const uchar *plane, const IntLanes *x, const IntLanes *y, int stride, const int cell)
 {
     UintLanes lanes[4];
+    union {
+        ushortN all;
+        ushort lane[LANES];
+    } shorts;
 #pragma unroll
     for (int i = 0; i < LANES; i++) {
-        const uint4 cells = load_two_cells(plane + y->lane[i] * stride + (size_t)(uint)x->lane[i] * cell, cell);
-        lanes[0].lane[i] = cells.x;
-        lanes[1].lane[i] = cells.y;
-        lanes[2].lane[i] = cells.z;
-        lanes[3].lane[i] = cells.w;
+        const uint4 cells = load_two_cells(plane + y->lane[i] * stride, x->lane[i], cell);
+        set_lane(lanes, i, cells);
+        shorts.lane[i] = (ushort)cells.x;
     }
-    Words words = no_words();
-#pragma unroll
-    for (int k = 0; k < 4; k++)
-        words.word[k] = lanes[k].all;
-    return words;
+    // A CPU inserts 16 bits straight from memory, and widens all lanes at once.
+    if (ANY_ALIGNMENT && cell == 1)
+        lanes[0].all = convert_uintN(shorts.all);
+    return words_of(lanes);
 }
 
 // A run of lanes of up to 8 bytes is at most four chunks. Lanes of 6 bytes come two to a chunk of 12.
@@ -190,22 +214,14 @@ INLINE void store_run_chunk(global uchar *at, uint4 chunk, const int k, const in
 
 INLINE Words load_whole_run(global const uchar *at, const int lane_bytes)
 {
-    Words words = no_words();
     if (lane_bytes == 16) {
         UintLanes lanes[4];
 #pragma unroll
-        for (int i = 0; i < LANES; i++) {
-            const uint4 chunk = load_chunk(at + 16 * i, 16);
-            lanes[0].lane[i] = chunk.x;
-            lanes[1].lane[i] = chunk.y;
-            lanes[2].lane[i] = chunk.z;
-            lanes[3].lane[i] = chunk.w;
-        }
-#pragma unroll
-        for (int k = 0; k < 4; k++)
-            words.word[k] = lanes[k].all;
-        return words;
+        for (int i = 0; i < LANES; i++)
+            set_lane(lanes, i, load_chunk(at + 16 * i, 16));
+        return words_of(lanes);
     }
+    Words words = no_words();
     const uint16 run = (uint16)(load_run_chunk(at, 0, lane_bytes), load_run_chunk(at, 1, lane_bytes),
                                 load_run_chunk(at, 2, lane_bytes), load_run_chunk(at, 3, lane_bytes));
     if (lane_bytes == 1) {
@@ -221,24 +237,26 @@ INLINE Words load_whole_run(global const uchar *at, const int lane_bytes)
     return words;
 }
 
+RARE void load_bytes(UintLanes *lanes, global const uchar *at, int cells, const int cell, const int lane_bytes)
+{
+    lanes[0].all = lanes[1].all = lanes[2].all = lanes[3].all = (uintN)(0u);
+    int from = 0;
+    for (int i = 0; i < LANES; i++) {
+        for (int k = 0; k < lane_bytes; k++) {
+            lanes[k >> 2].lane[i] |= (uint)at[from] << (8 * (k & 3));
+            from += from + 1 < cells * cell ? 1 : 1 - cell;
+        }
+    }
+}
+
 // Loads consecutive lanes. Only `cells` cells may be touched; the last one stands in for those after it.
 INLINE Words load_run(global const uchar *at, int cells, const int cell, const int lane_bytes)
 {
     if (cells * cell >= LANES * lane_bytes)
         return load_whole_run(at, lane_bytes);
     UintLanes lanes[4];
-    lanes[0].all = lanes[1].all = lanes[2].all = lanes[3].all = (uintN)(0u);
-#pragma unroll 1
-    for (int i = 0; i < LANES * lane_bytes; i++) {
-        const uint byte = at[min(i / cell, cells - 1) * cell + i % cell];
-        const int in_lane = i % lane_bytes;
-        lanes[in_lane / 4].lane[i / lane_bytes] |= byte << (in_lane % 4 * 8);
-    }
-    Words words = no_words();
-#pragma unroll
-    for (int k = 0; k < 4; k++)
-        words.word[k] = lanes[k].all;
-    return words;
+    load_bytes(lanes, at, cells, cell, lane_bytes);
+    return words_of(lanes);
 }
 
 INLINE void store_whole_run(global uchar *at, const Words *words, const int lane_bytes)
@@ -272,6 +290,13 @@ INLINE void store_whole_run(global uchar *at, const Words *words, const int lane
     store_run_chunk(at, run.scdef, 3, lane_bytes);
 }
 
+RARE void store_bytes(global uchar *at, int bytes, const UintLanes *lanes, const int lane_bytes)
+{
+    for (int i = 0; i < LANES; i++)
+        for (int k = 0; k < min(lane_bytes, bytes - i * lane_bytes); k++)
+            at[i * lane_bytes + k] = (uchar)(lanes[k >> 2].lane[i] >> (8 * (k & 3)));
+}
+
 // Stores consecutive lanes, but no more than `bytes` bytes of them.
 INLINE void store_run(global uchar *at, int bytes, const Words *words, const int lane_bytes)
 {
@@ -284,9 +309,5 @@ INLINE void store_run(global uchar *at, int bytes, const Words *words, const int
     for (int k = 0; k < MAX_LANE_WORDS; k++)
         if (4 * k < lane_bytes)
             lanes[k].all = words->word[k];
-#pragma unroll 1
-    for (int i = 0; i < min(bytes, LANES * lane_bytes); i++) {
-        const int in_lane = i % lane_bytes;
-        at[i] = (uchar)(lanes[in_lane / 4].lane[i / lane_bytes] >> (in_lane % 4 * 8));
-    }
+    store_bytes(at, bytes, lanes, lane_bytes);
 }

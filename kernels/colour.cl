@@ -35,7 +35,7 @@ INLINE void apply_curve(Samples *samples, global const int *tables)
     for (int c = 0; c < 3; c++) {
         const floatN at = sqrt(sqrt(clamp_lanes(samples->c[c], 1.0f))) * (float)CURVE_STEPS;
         IntLanes step, low, high;
-        step.all = min(convert_intN(at), CURVE_STEPS - 1);
+        step.all = min(convert_intN(at), (intN)(CURVE_STEPS - 1));
 #pragma unroll
         for (int i = 0; i < LANES; i++) {
             low.lane[i] = tables[step.lane[i]];

@@ -6,7 +6,7 @@ INLINE intN mirror(intN at, int size)
 {
     at = max(at, -at);
     at = min(at, 2 * (size - 1) - at);
-    return min(max(at, -at), size - 1);
+    return min(max(at, -at), (intN)(size - 1));
 }
 
 INLINE floatN bayer_gain(const Settings *settings, intN x, intN y)

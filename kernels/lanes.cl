@@ -5,7 +5,11 @@
 // render/program_source.cpp. Arguments marked const, and the counters of unrolled loops, are known when compiling, so
 // the branches on them cost nothing.
 
+// Built-in functions get vectors for all their arguments: Oclgrind computes min(vector, scalar) wrongly.
+
 #define INLINE static inline __attribute__((always_inline))
+// Mostly for a picture's edges. Inlined, their preparations would be hoisted into the path of every block.
+#define RARE static __attribute__((noinline))
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 

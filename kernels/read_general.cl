@@ -5,18 +5,18 @@ INLINE void read_run(Pairs *pairs, const Source *source, const int components, i
 {
     const intN first = x + 2 * LANE_NUMBERS;
     if (components & IN_FULL) {
-        READ_SAMPLES(&pairs->first, source, components & IN_FULL, min(first, last), (intN)(y));
-        READ_SAMPLES(&pairs->second, source, components & IN_FULL, min(first + 1, last), (intN)(y));
+        READ_SAMPLES(&pairs->first, source, components & IN_FULL, min(first, (intN)(last)), (intN)(y));
+        READ_SAMPLES(&pairs->second, source, components & IN_FULL, min(first + 1, (intN)(last)), (intN)(y));
     }
     if (components & IN_CHROMA)
-        READ_SAMPLES(&pairs->first, source, components & IN_CHROMA, min(first, last) >> 1, (intN)(y));
+        READ_SAMPLES(&pairs->first, source, components & IN_CHROMA, min(first, (intN)(last)) >> 1, (intN)(y));
 }
 
 INLINE void read_pairs(Pairs *pairs, const Source *source, const int components, const IntLanes *x, const IntLanes *y)
 {
     const int last = (IN_WIDTH(source->settings) - 1) >> (components & IN_CHROMA ? IN_X_SHIFT : 0);
     READ_SAMPLES(&pairs->first, source, components, x->all, y->all);
-    READ_SAMPLES(&pairs->second, source, components, min(x->all + 1, last), y->all);
+    READ_SAMPLES(&pairs->second, source, components, min(x->all + 1, (intN)(last)), y->all);
 }
 
 // The compiler drops the lanes that are not used.

@@ -30,7 +30,7 @@ INLINE float4 interpolated_chroma(Input input, int2 position)
     const float2 at = (convert_float2(position) + 0.5f - origin) / convert_float2((int2)(1) << shift);
     const int2 last = (input_size(input) - 1) >> shift;
     const int2 before = convert_int2(at + 1.0f) - 1;
-    const int2 low = max(before, 0);
+    const int2 low = max(before, (int2)(0));
     const int2 high = min(before + 1, last);
     const float2 part = at - convert_float2(before);
     const float4 upper = mix(fetch_one(input, CHROMA, low.x, low.y), fetch_one(input, CHROMA, high.x, low.y), part.x);
@@ -50,7 +50,7 @@ float4 read_pixel(Input input, int2 position)
     const float4 colour = (float4)(codes.xyz, 1.0f);
     const float4 pixel = (float4)(dot(matrix[0], colour), dot(matrix[1], colour), dot(matrix[2], colour),
                                   matrix[3].x * codes.w + matrix[3].w);
-    return clamp(pixel, 0.0f, 1.0f);
+    return clamp(pixel, (float4)(0.0f), (float4)(1.0f));
 }
 
 float4 sample_pixel(Input input, float2 position)

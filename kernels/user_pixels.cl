@@ -11,13 +11,8 @@ INLINE void compute_samples(Samples *samples, const Source *source, const int co
     UintLanes results[4];
     // The function may be long, so it is not repeated for each lane.
 #pragma unroll 1
-    for (int i = 0; i < LANES; i++) {
-        const uint4 pixel = as_uint4(gstcl_call_user(source, (int2)(columns.lane[i], rows.lane[i]), source->tables));
-        results[0].lane[i] = pixel.x;
-        results[1].lane[i] = pixel.y;
-        results[2].lane[i] = pixel.z;
-        results[3].lane[i] = pixel.w;
-    }
+    for (int i = 0; i < LANES; i++)
+        set_lane(results, i, as_uint4(gstcl_call_user(source, (int2)(columns.lane[i], rows.lane[i]), source->tables)));
 #pragma unroll
     for (int c = 0; c < 4; c++)
         samples->c[c] = clamp_lanes(as_floatN(results[c].all), 1.0f);

@@ -2,6 +2,7 @@
 #include "dmabuf/heap.hpp"
 
 #include "support/error.hpp"
+#include "support/rounding.hpp"
 
 #include <fcntl.h>
 #include <glib.h>
@@ -47,7 +48,7 @@ Fd allocate_udmabuf(int node, size_t size)
 Fd allocate_dumb(int node, size_t size)
 {
     const uint32_t width = size > (16 << 20) ? 4096 : 1024;
-    const uint32_t height = (size + 4 * width - 1) / (4 * width);
+    const uint32_t height = divide_up(size, 4 * width);
     uint32_t handle = 0;
     uint32_t pitch = 0;
     uint64_t allocated = 0;
@@ -165,7 +166,7 @@ std::vector<std::string> Heap::paths(Kind kind)
 Fd Heap::allocate(size_t size) const
 {
     const size_t page = sysconf(_SC_PAGESIZE);
-    const size_t rounded = (size + page - 1) / page * page;
+    const size_t rounded = round_up(size, page);
     const auto allocate_from = kind_ == Kind::DmaHeap   ? allocate_from_heap
                                : kind_ == Kind::Udmabuf ? allocate_udmabuf
                                                         : allocate_dumb;

@@ -55,7 +55,7 @@ public:
     }
 };
 
-constexpr KernelJob job;
+constexpr KernelJob kernel_job;
 
 } // namespace
 
@@ -63,7 +63,7 @@ GST_CL_DEFINE_ELEMENT(GstClKernel, gst_cl_kernel, clkernel, false)
 
 static void gst_cl_kernel_class_init(GstClKernelClass *klass)
 {
-    set_up_element(klass, job,
+    set_up_element(klass, kernel_job,
                    {"OpenCL kernel", "Filter/Effect/Video/Hardware",
                     "Runs your own OpenCL C on each frame, and copies no dma-buf that the device can import",
                     template_caps(Formats::Readable), template_caps(Formats::Writable)});

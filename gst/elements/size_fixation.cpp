@@ -9,8 +9,6 @@
 namespace gstcl {
 namespace {
 
-constexpr const char *par_field = "pixel-aspect-ratio";
-
 Fraction times(Fraction a, Fraction b)
 {
     Fraction product;

@@ -7,6 +7,8 @@
 
 namespace gstcl {
 
+constexpr const char *par_field = "pixel-aspect-ratio";
+
 // Fixes width, height and pixel-aspect-ratio to the values that videoscale would choose for this input. It keeps the
 // display aspect if it can, then the height, then the width.
 void fixate_size(GstStructure *output, Size input, Fraction input_pixel_aspect);

@@ -96,7 +96,7 @@ public:
     }
 };
 
-constexpr TensorJob job;
+constexpr TensorJob tensor_job;
 
 } // namespace
 
@@ -105,7 +105,7 @@ GST_CL_DEFINE_ELEMENT(GstClTensor, gst_cl_tensor, cltensor, true)
 static void gst_cl_tensor_class_init(GstClTensorClass *klass)
 {
     set_up_element(
-        klass, job,
+        klass, tensor_job,
         {"OpenCL video to tensor", "Filter/Converter/Video/Tensor/Hardware",
          "Crops, resizes, converts, normalises and quantises a frame into a model's input tensor, in one OpenCL kernel",
          template_caps(Formats::ReadableAndBayer), tensor_template_caps()});

@@ -10,8 +10,6 @@
 namespace gstcl {
 namespace {
 
-constexpr const char *par_field = "pixel-aspect-ratio";
-
 bool is_bayer(const GstStructure *structure)
 {
     return gst_structure_has_name(structure, "video/x-bayer");

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "memory/staging.hpp"
 
+#include "support/rounding.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <cstring>
@@ -92,7 +94,7 @@ void Staging::place(std::vector<PlaneCopy> &copies, DevicePlanes &planes)
 {
     size_t end = 0;
     for (PlaneCopy &copy : copies) {
-        copy.staged_at = (end + plane_alignment - 1) / plane_alignment * plane_alignment;
+        copy.staged_at = round_up(end, plane_alignment);
         end = copy.staged_at + copy.span.bytes;
     }
     if (end > size_) {

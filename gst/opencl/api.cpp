@@ -48,12 +48,12 @@ std::string describe(const std::exception &failure)
     const auto *opencl = dynamic_cast<const cl::Error *>(&failure);
     if (!opencl)
         return failure.what();
-    // opencl.hpp does not say which of the clRetain and clRelease calls it was.
-    const std::string call = opencl->what();
-    return concat(call == "Retain Object"    ? "clRetain"
-                  : call == "Release Object" ? "clRelease"
-                                             : call,
-                  " failed with ", status_name(opencl->err()));
+    // opencl.hpp has names of its own for these.
+    std::string_view call = opencl->what();
+    for (const auto &[own, real] : {std::pair("Retain Object", "clRetain"), std::pair("Release Object", "clRelease"),
+                                    std::pair("clGetEventProfileInfo", "clGetEventProfilingInfo")})
+        call = call == own ? real : call;
+    return concat(call, " failed with ", status_name(opencl->err()));
 }
 
 void check(cl_int status, const char *call)

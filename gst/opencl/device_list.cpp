@@ -80,7 +80,12 @@ DeviceList list_devices()
     ask(list, [&] { cl::Platform::get(&platforms); });
     for (const cl::Platform &platform : platforms) {
         std::vector<cl::Device> devices;
-        ask(list, [&] { platform.getDevices(CL_DEVICE_TYPE_ALL, &devices); });
+        ask(list, [&] {
+            // A failure may leave null devices in the vector.
+            std::vector<cl::Device> found;
+            platform.getDevices(CL_DEVICE_TYPE_ALL, &found);
+            devices = std::move(found);
+        });
         for (cl::Device &device : devices)
             ask(list, [&] {
                 list.descriptions.push_back(description_of(platform, device));

@@ -2,6 +2,7 @@
 #include "opencl/device_memory.hpp"
 
 #include "support/error.hpp"
+#include "support/rounding.hpp"
 
 #include <cstdlib>
 
@@ -25,8 +26,7 @@ void unmap_quietly(const cl::CommandQueue &queue, const cl::Buffer &buffer, void
 class SharedMemory final : public DeviceMemory {
 public:
     SharedMemory(const std::shared_ptr<Device> &device, size_t size)
-        : DeviceMemory(device),
-          data_(static_cast<uint8_t *>(std::aligned_alloc(page, (size + page - 1) / page * page)), std::free)
+        : DeviceMemory(device), data_(static_cast<uint8_t *>(std::aligned_alloc(page, round_up(size, page))), std::free)
     {
         if (!data_)
             throw Error(Error::Kind::Memory, "Out of memory for a buffer of ", size,

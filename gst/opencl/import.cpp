@@ -11,6 +11,7 @@ namespace {
 
 // opencl.hpp is held to OpenCL 1.2, and older headers lack these.
 constexpr cl_ulong khr_dma_buf_handle = 0x2067;
+constexpr cl_device_info khr_import_handle_types = 0x204F;
 constexpr intptr_t arm_type = 0x40B2;
 constexpr intptr_t arm_type_host = 0x40B3;
 constexpr intptr_t arm_type_dma_buf = 0x40B4;
@@ -30,6 +31,14 @@ Function extension_function(cl_platform_id platform, const char *name)
 {
     void *function = clGetExtensionFunctionAddressForPlatform(platform, name);
     return reinterpret_cast<Function>(function ? function : opencl_library_function(name));
+}
+
+bool advertises_khr_import(const cl::Device &device)
+{
+    std::array<cl_uint, 64> types = {};
+    clGetDeviceInfo(device(), khr_import_handle_types, sizeof(types), types.data(), nullptr);
+    return std::find(types.begin(), types.end(), khr_dma_buf_handle) != types.end() ||
+           device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_external_memory_dma_buf") != std::string::npos;
 }
 
 } // namespace
@@ -135,10 +144,13 @@ cl::Buffer Importer::create_arm(const intptr_t *properties, void *memory, size_t
     return buffer;
 }
 
-// The specification hands the fd to the driver, but one that never closes it would leak a buffer with each import.
+// The specification hands the fd to the driver. One that advertises the import is believed, for it may close the fd
+// long after the release. One that does not may never close it, which would leak a buffer with each import.
 bool Importer::driver_closes_fds(int fd, size_t size)
 {
     const std::lock_guard lock(mutex_);
+    if (!closes_fds_ && advertises_khr_import(device_))
+        closes_fds_ = true;
     if (closes_fds_)
         return *closes_fds_;
     Fd watched = Fd::duplicate(fd, lowest_watched_fd);

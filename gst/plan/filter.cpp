@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "plan/filter.hpp"
 
+#include "support/rounding.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -243,7 +245,7 @@ void keep_pairs_inside(Taps &taps, int samples)
 
 int samples_in(int pixels, Grid grid)
 {
-    return (pixels + grid.pixels_per_sample - 1) / grid.pixels_per_sample;
+    return divide_up(pixels, grid.pixels_per_sample);
 }
 
 } // namespace
@@ -257,11 +259,12 @@ Taps make_taps(const Axis &axis, Grid in, Grid out, const Filtering &filtering)
 
     // Samples in the border get the taps of the picture's edge, and the kernel discards their results.
     std::vector<Window> windows(end - first);
-    Taps taps = {.count = fixed_tap_count(in, out, filtering)};
+    Taps taps;
     for (int i = first; i < end; i++) {
         lines[i % 2].fill(windows[i - first], i);
-        taps.count = std::max<int>(taps.count, windows[i - first].weights.size());
+        taps.used = std::max<int>(taps.used, windows[i - first].weights.size());
     }
+    taps.count = std::max(taps.used, fixed_tap_count(in, out, filtering));
     if (axis.paired)
         taps.count += taps.count % 2;
 

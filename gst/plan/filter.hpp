@@ -74,6 +74,8 @@ struct Axis {
 // Output sample i is the sum over k < count of weight[i * count + k] times input sample index[i * count + k].
 struct Taps {
     int count = 0;
+    // Taps from this one on have weights of zero.
+    int used = 0;
     std::vector<int> index;
     std::vector<float> weight;
 };

@@ -2,6 +2,7 @@
 #include "plan/frame_layout.hpp"
 
 #include "support/error.hpp"
+#include "support/rounding.hpp"
 
 #include <gst/video/video-tile.h>
 
@@ -11,11 +12,6 @@ namespace gstcl {
 namespace {
 
 constexpr int palette_bytes = 256 * 4;
-
-int divide_up(int value, int divisor)
-{
-    return (value + divisor - 1) / divisor;
-}
 
 template <typename... Parts>
 [[noreturn]] void refuse(const PixelFormat &format, const FrameLayout &layout, int plane, const Parts &...cause)
@@ -88,7 +84,7 @@ FrameLayout packed_layout(const PixelFormat &format, Size size, int row_align)
     check_limits(format, size, 0);
     FrameLayout layout = {.size = size};
     for (int plane = 0; plane < format.planes; plane++) {
-        const int stride = divide_up(row_bytes(format, plane, size.width), row_align) * row_align;
+        const int stride = round_up(row_bytes(format, plane, size.width), row_align);
         layout.planes[plane] = {layout.bytes, stride};
         layout.bytes += static_cast<uint64_t>(stride) * plane_rows(format, plane, size.height);
     }

@@ -11,7 +11,7 @@ namespace gstcl {
 namespace {
 
 // Keeps a length that is whole in exact arithmetic from being rounded down.
-constexpr double slack = 1e-7;
+constexpr double length_slack = 1e-7;
 
 Rect between(int64_t left, int64_t top, int64_t right, int64_t bottom, const Rect &bounds)
 {
@@ -28,7 +28,7 @@ Rect between(int64_t left, int64_t top, int64_t right, int64_t bottom, const Rec
 Size reshape(Size size, double ratio, double rounding)
 {
     const auto shrink = [&](int length, double factor) {
-        return std::max(1, static_cast<int>(length * factor + rounding + slack));
+        return std::max(1, static_cast<int>(length * factor + rounding + length_slack));
     };
     return ratio < 1 ? Size{shrink(size.width, ratio), size.height} : Size{size.width, shrink(size.height, 1 / ratio)};
 }

@@ -4,6 +4,7 @@
 #include "plan/frame_layout.hpp"
 #include "render/program_source.hpp"
 #include "support/error.hpp"
+#include "support/rounding.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -21,7 +22,7 @@ void assign(Element (&to)[count], const Range &from)
     std::transform(from.begin(), from.end(), to, [](auto value) { return static_cast<Element>(value); });
 }
 
-cl_int word_of(double value)
+cl_int float_word(double value)
 {
     return std::bit_cast<cl_int>(static_cast<float>(value));
 }
@@ -97,12 +98,12 @@ void set_geometry(KernelSettings &settings, const Pass &pass)
 std::vector<cl_int> leading_data(const Pass &pass, const Options &options)
 {
     std::vector<cl_int> words;
-    std::transform(pass.curve.begin(), pass.curve.end(), std::back_inserter(words), word_of);
+    std::transform(pass.curve.begin(), pass.curve.end(), std::back_inserter(words), float_word);
     if (options.function) {
         for (const auto &row : rows_of(pass.to_user))
-            std::transform(row.begin(), row.end(), std::back_inserter(words), word_of);
-        words.push_back(word_of(Grid{1 << pass.source.format.x_shift(), pass.source.cosited_x}.origin()));
-        words.push_back(word_of(Grid{1 << pass.source.format.y_shift(), pass.source.cosited_y}.origin()));
+            std::transform(row.begin(), row.end(), std::back_inserter(words), float_word);
+        words.push_back(float_word(Grid{1 << pass.source.format.x_shift(), pass.source.cosited_x}.origin()));
+        words.push_back(float_word(Grid{1 << pass.source.format.y_shift(), pass.source.cosited_y}.origin()));
         words.resize(user_parameters_at);
         words.insert(words.end(), options.parameters.begin(), options.parameters.end());
     }
@@ -122,7 +123,7 @@ void write_taps(cl_int *table, const Taps &taps, int count, int groups, int lane
             const int from = std::min(sample_of(group, lane), last) * taps.count;
             for (int k = 0; k < count; k++) {
                 cl_int *entry = &table[(group * count + k) * 2 * lanes + lane];
-                entry[0] = taps.index[from + (k < taps.count ? k : 0)];
+                entry[0] = taps.index[from + (k < taps.count ? k : std::max(0, taps.count - 2 + k % 2))];
                 entry[lanes] = k < taps.count ? std::bit_cast<cl_int>(taps.weight[from + k]) : 0;
             }
         }
@@ -130,13 +131,13 @@ void write_taps(cl_int *table, const Taps &taps, int count, int groups, int lane
 
 size_t aligned(size_t words)
 {
-    return (words + table_alignment - 1) / table_alignment * table_alignment;
+    return round_up(words, table_alignment);
 }
 
 void append_taps(Arguments &arguments, const Pass &pass, int lanes)
 {
     KernelSettings &settings = arguments.settings;
-    const int blocks = (pass.target.size.width + 2 * lanes - 1) / (2 * lanes);
+    const int blocks = divide_up(pass.target.size.width, 2 * lanes);
     const auto groups = [&](int pair) { return pair < 2 ? 2 * blocks : blocks; };
     const auto rows = [&](int pair) {
         return pair < 2 ? pass.target.size.height : ((pass.target.size.height - 1) >> pass.target.format.y_shift()) + 1;
@@ -151,7 +152,9 @@ void append_taps(Arguments &arguments, const Pass &pass, int lanes)
         return static_cast<int>(std::exchange(slot_words, slot_words + aligned(words)));
     };
     for (int pair = 0; pair < grid_pairs; pair++) {
+        settings.single_line[pair] = true;
         for (const Slot &slot : pass.slots) {
+            settings.single_line[pair] &= (pass.transposed() ? slot.across : slot.down)[pair].used <= 1;
             settings.across_taps[pair] = std::max(settings.across_taps[pair], slot.across[pair].count);
             settings.down_taps[pair] = std::max(settings.down_taps[pair], slot.down[pair].count);
         }

@@ -122,7 +122,7 @@ void define_fetching(Definitions &out, const PixelFormat &format)
     }
 }
 
-void define_stages(Definitions &out, const Pass &pass, const Options &options)
+void define_stages(Definitions &out, const Pass &pass, const Options &options, const Tuning &tuning)
 {
     const PixelFormat &target = pass.target.format;
     out.define("IN_COMPONENTS", component_mask(pass.sampled.format) & (target.has_alpha() ? 15 : 7));
@@ -133,7 +133,10 @@ void define_stages(Definitions &out, const Pass &pass, const Options &options)
     out.define_table("ACROSS_TAPS", grid_pairs, [&](size_t i) { return pass.fixed_across[i]; });
     out.define_table("DOWN_TAPS", grid_pairs, [&](size_t i) { return pass.fixed_down[i]; });
     const auto is_fixed = [](const auto &counts) { return std::count(counts.begin(), counts.end(), 0) == 0; };
-    out.define("UNROLL_TAPS", is_fixed(pass.fixed_across) && is_fixed(pass.fixed_down) ? 8 : 1);
+    const bool narrow = is_fixed(pass.fixed_across) && is_fixed(pass.fixed_down);
+    out.define("UNROLL_TAPS", narrow ? 8 : 1);
+    out.define("SEPARABLE", tuning.separable && !narrow && !pass.transposed() && pass.sampled.format.x_shift() < 2);
+    out.define("SKIPS_LINES", tuning.skips_lines);
     out.define("CHROMA_INPUTS", pass.chroma_inputs());
     out.define("CURVE_STEPS", pass.curve.empty() ? 0 : curve_steps);
     out.define("DITHER", pass.dither_step != 0);
@@ -241,14 +244,14 @@ std::string program_source(const Pass &pass, const Options &options, const Tunin
     define_format(definitions, "SRC_", pass.source.format);
     define_fetching(definitions, pass.source.format);
     define_format(definitions, "DST_", pass.target.format);
-    define_stages(definitions, pass, options);
+    define_stages(definitions, pass, options, tuning);
 
     // Both samplers go into one program, so that no change of size needs a build.
     const bool may_be_direct =
         !pass.transposed() && !options.batch && pass.sampled.format.x_shift() < 2 && pass.target.format.x_shift() < 2;
     return concat(definitions.text(), kernels::settings, kernels::lanes, kernels::access,
                   reader_of(pass, options, regular_reader), kernels::colour, kernels::write,
-                  may_be_direct ? kernels::direct : "", kernels::resample,
+                  may_be_direct ? kernels::direct : "", kernels::filter, kernels::resample,
                   options.function ? user_call(*options.function) : "");
 }
 

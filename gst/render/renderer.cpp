@@ -4,6 +4,7 @@
 #include "plan/frame_layout.hpp"
 #include "render/program_source.hpp"
 #include "support/error.hpp"
+#include "support/rounding.hpp"
 
 namespace gstcl {
 namespace {
@@ -15,16 +16,6 @@ constexpr cl_uint tables_argument = 8;
 constexpr cl_uint settings_argument = 9;
 
 constexpr int intermediate_row_align = 64;
-
-size_t round_up(size_t value, size_t multiple)
-{
-    return (value + multiple - 1) / multiple * multiple;
-}
-
-size_t divide_up(int value, int divisor)
-{
-    return (value + divisor - 1) / divisor;
-}
 
 // Halves the longer side until the driver takes the group.
 std::array<size_t, 2> fit_group(std::array<size_t, 2> group, size_t most, const std::vector<size_t> &sides)

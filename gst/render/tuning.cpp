@@ -9,12 +9,8 @@ namespace gstcl {
 
 Tuning tuning_for(const Device &device)
 {
-    constexpr Tuning cpu = {.lanes = 8,
-                            .any_alignment = true,
-                            .resample_rows = 2,
-                            .unroll_rows = false,
-                            .group = {32, 4},
-                            .transposing_group = {4, 32}};
+    constexpr Tuning cpu = {
+        .lanes = 8, .any_alignment = true, .separable = true, .group = {32, 4}, .transposing_group = {2, 64}};
     constexpr Tuning scalar_gpu = {.lanes = 2, .group = {32, 4}, .transposing_group = {8, 16}};
     constexpr Tuning vector_gpu = {.unroll_rows = false};
 

@@ -11,6 +11,10 @@ struct Tuning {
     int lanes = 4;
     // Unaligned vector accesses cost no more than aligned ones.
     bool any_alignment = false;
+    // Wide filters go through a line in private memory. It needs 8 lanes.
+    bool separable = false;
+    // Skip rows whose weights are zero, at the price of a branch between loads.
+    bool skips_lines = true;
     int resample_rows = 2;
     bool unroll_rows = true;
     // Work-items across and down. A transposing group is tall, so that it uses up the cache lines that it touches.

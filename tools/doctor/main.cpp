@@ -87,8 +87,20 @@ Record self_test_record(const std::string &memory, const SelfTest &test)
             {"detail", test.detail}};
 }
 
+std::optional<Size> parse_size(const std::string &text)
+{
+    const size_t x = text.find('x');
+    guint64 width = 0;
+    guint64 height = 0;
+    if (x == std::string::npos ||
+        !g_ascii_string_to_unsigned(text.substr(0, x).c_str(), 10, 16, 16384, &width, nullptr) ||
+        !g_ascii_string_to_unsigned(text.substr(x + 1).c_str(), 10, 16, 16384, &height, nullptr))
+        return std::nullopt;
+    return Size{static_cast<int>(width), static_cast<int>(height)};
+}
+
 // Returns whether conversion works.
-bool examine(Report &report, const std::string &selector)
+bool examine(Report &report, const std::string &selector, Size size)
 {
     report.add_value("version", concat(PACKAGE_VERSION, ", on ", take_string(gst_version_string())));
     report.add_value("library", opencl_library_path());
@@ -107,15 +119,15 @@ bool examine(Report &report, const std::string &selector)
             {{"index", static_cast<long long>(index)}, {"name", list.descriptions[index].name}, {"reason", reason}});
         const std::string chosen = concat(index);
         const auto device = Device::open(chosen).device;
-        const SelfTest plain = run_self_test(chosen, nullptr);
+        const SelfTest plain = run_self_test(chosen, size, nullptr);
         const bool has_heap = std::any_of(heaps.defaults.begin(), heaps.defaults.end(),
                                           [](const auto &heap) { return heap->kind() != Heap::Kind::DrmDumb; });
-        report.add_list("paths", path_records(*device, has_heap, plain, run_self_test(chosen, nullptr, "copy")));
+        report.add_list("paths", path_records(*device, has_heap, plain, run_self_test(chosen, size, nullptr, "copy")));
 
         works = plain.passed;
         std::vector<Record> tests = {self_test_record("system", plain)};
         for (const auto &heap : heaps.defaults) {
-            const SelfTest test = run_self_test(chosen, heap.get());
+            const SelfTest test = run_self_test(chosen, size, heap.get());
             tests.push_back(self_test_record(heap->path(), test));
             zero_copy = zero_copy || (test.passed && test.copied_frames == 0);
         }
@@ -141,9 +153,12 @@ int main(int argc, char **argv)
 try {
     gboolean json = FALSE;
     gchar *selector = nullptr;
-    const std::array<GOptionEntry, 3> options = {
+    gchar *size_text = nullptr;
+    const std::array<GOptionEntry, 4> options = {
         {{"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the report as JSON", nullptr},
          {"device", 0, 0, G_OPTION_ARG_STRING, &selector, "Examine this device, named as in cl-device", "SELECTOR"},
+         {"size", 0, 0, G_OPTION_ARG_STRING, &size_text, "The size of the self-test's input; 1920x1080 by default",
+          "WxH"},
          {}}};
     const std::unique_ptr<GOptionContext, decltype(&g_option_context_free)> context(
         g_option_context_new("- say whether the OpenCL elements work here without a copy, and if not, why"),
@@ -155,12 +170,17 @@ try {
         g_printerr("%s. See --help.\n", error ? Owned<GError>(error)->message : "It takes only options");
         return 2;
     }
+    const auto size = parse_size(size_text ? take_string(size_text) : "1920x1080");
+    if (!size) {
+        g_printerr("--size takes a width and a height from 16 to 16384, as in 1280x720.\n");
+        return 2;
+    }
 #ifdef GST_PLUGIN_BUILD_STATIC
     GST_PLUGIN_STATIC_REGISTER(opencl);
 #endif
 
     Report report;
-    const bool works = examine(report, take_string(selector));
+    const bool works = examine(report, take_string(selector), *size);
     g_print("%s", (json ? report.json() : report.text()).c_str());
     return works ? 0 : 1;
 } catch (const std::exception &failure) {

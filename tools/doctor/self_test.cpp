@@ -14,14 +14,22 @@
 namespace gstcl::doctor {
 namespace {
 
-constexpr int in_width = 1920;
-constexpr int in_height = 1080;
-constexpr int out_width = 1280;
-constexpr int out_height = 720;
-constexpr size_t in_bytes = 2 * in_width * in_height;
-constexpr size_t out_luma_bytes = out_width * out_height;
 constexpr int checked_frames = 2;
 constexpr int timed_frames = 5;
+
+// Multiples of 4, so that no row is padded.
+struct Sizes {
+    explicit Sizes(Size asked)
+        : in{asked.width / 4 * 4, asked.height / 4 * 4}, out{in.width / 6 * 4, in.height / 6 * 4},
+          in_bytes(size_t{2} * in.width * in.height), out_luma_bytes(size_t{1} * out.width * out.height)
+    {
+    }
+
+    Size in;
+    Size out;
+    size_t in_bytes;
+    size_t out_luma_bytes;
+};
 
 std::string caps_text(const char *format, int width, int height)
 {
@@ -30,36 +38,36 @@ std::string caps_text(const char *format, int width, int height)
 }
 
 // Noise in luma, and one colour all over.
-std::vector<uint8_t> make_picture(std::mt19937 &random)
+std::vector<uint8_t> make_picture(const Sizes &sizes, std::mt19937 &random)
 {
     const std::array<uint8_t, 2> chroma = {static_cast<uint8_t>(random()), static_cast<uint8_t>(random())};
-    std::vector<uint8_t> picture(in_bytes);
+    std::vector<uint8_t> picture(sizes.in_bytes);
     for (size_t i = 0; i < picture.size(); i++)
         picture[i] = i % 2 == 0 ? random() : chroma[i / 2 % 2];
     return picture;
 }
 
-double expected_byte(const std::vector<uint8_t> &picture, size_t at)
+double expected_byte(const Sizes &sizes, const std::vector<uint8_t> &picture, size_t at)
 {
-    if (at >= out_luma_bytes)
+    if (at >= sizes.out_luma_bytes)
         return picture[at % 2 * 2 + 1];
-    const size_t out_row = at / out_width;
-    const double x = (at % out_width + 0.5) * in_width / out_width - 0.5;
-    const double y = (out_row + 0.5) * in_height / out_height - 0.5;
+    const size_t out_row = at / sizes.out.width;
+    const double x = (at % sizes.out.width + 0.5) * sizes.in.width / sizes.out.width - 0.5;
+    const double y = (out_row + 0.5) * sizes.in.height / sizes.out.height - 0.5;
     const auto row = [&](size_t line) {
-        const uint8_t *left = &picture[2 * (line * in_width + static_cast<size_t>(x))];
+        const uint8_t *left = &picture[2 * (line * sizes.in.width + static_cast<size_t>(x))];
         return std::lerp(left[0], left[2], x - std::floor(x));
     };
     return std::lerp(row(static_cast<size_t>(y)), row(static_cast<size_t>(y) + 1), y - std::floor(y));
 }
 
-void check_pixels(GstBuffer *output, const std::vector<uint8_t> &picture)
+void check_pixels(const Sizes &sizes, GstBuffer *output, const std::vector<uint8_t> &picture)
 {
-    std::vector<uint8_t> bytes(out_luma_bytes * 3 / 2);
+    std::vector<uint8_t> bytes(sizes.out_luma_bytes * 3 / 2);
     if (gst_buffer_extract(output, 0, bytes.data(), bytes.size()) != bytes.size())
         throw Error(Error::Kind::Buffer, "The output cannot be read.");
     for (size_t at = 0; at < bytes.size(); at++)
-        if (const double expected = expected_byte(picture, at); std::abs(bytes[at] - expected) > 1)
+        if (const double expected = expected_byte(sizes, picture, at); std::abs(bytes[at] - expected) > 1)
             throw Error(Error::Kind::Device, "Byte ", at, " of the output is ", bytes[at], " and should be ",
                         std::lround(expected),
                         ". Try import-mode=copy and GST_OPENCL_LANES=2, and send us this report.");
@@ -68,7 +76,7 @@ void check_pixels(GstBuffer *output, const std::vector<uint8_t> &picture)
 // The element between pads of our own, so that the doctor needs no other plugin.
 class Bench {
 public:
-    Bench(const std::string &device, const Heap *heap, const char *import_mode)
+    Bench(const std::string &device, const Sizes &sizes, const Heap *heap, const char *import_mode)
         : element_(gst_element_factory_make("clconvertscale", nullptr)), bus_(gst_bus_new()),
           feed_(gst_pad_new("feed", GST_PAD_SRC))
     {
@@ -76,14 +84,15 @@ public:
             throw Error(Error::Kind::Settings,
                         "GStreamer does not find the opencl plugin. Install it, or set GST_PLUGIN_PATH to its folder.");
         gst_object_ref_sink(element_.get());
-        const Owned<GstCaps> output_caps(gst_caps_from_string(caps_text("NV12", out_width, out_height).c_str()));
+        const Owned<GstCaps> output_caps(
+            gst_caps_from_string(caps_text("NV12", sizes.out.width, sizes.out.height).c_str()));
         GstPadTemplate *drain_template = GST_PAD_TEMPLATE(
             gst_object_ref_sink(gst_pad_template_new("drain", GST_PAD_SINK, GST_PAD_ALWAYS, output_caps.get())));
         drain_.reset(gst_pad_new_from_template(drain_template, "drain"));
         gst_object_unref(drain_template);
         gst_pad_set_chain_function_full(drain_.get(), keep_output, this, nullptr);
 
-        g_object_set(element_.get(), "cl-device", device.c_str(), nullptr);
+        g_object_set(element_.get(), "cl-device", device.c_str(), "add-borders", FALSE, nullptr);
         gst_util_set_object_arg(G_OBJECT(element_.get()), "import-mode", import_mode);
         if (heap)
             choose_output_heap(*heap);
@@ -100,7 +109,8 @@ public:
         gst_pad_push_event(
             feed_.get(),
             gst_event_new_caps(
-                Owned<GstCaps>(gst_caps_from_string(caps_text("YUY2", in_width, in_height).c_str())).get()));
+                Owned<GstCaps>(gst_caps_from_string(caps_text("YUY2", sizes.in.width, sizes.in.height).c_str()))
+                    .get()));
         gst_pad_push_event(feed_.get(), gst_event_new_segment(&segment));
     }
     Bench(const Bench &) = delete;
@@ -166,32 +176,33 @@ private:
     Owned<GstBuffer> output_;
 };
 
-Owned<GstBuffer> allocate_input(const Heap *heap)
+Owned<GstBuffer> allocate_input(const Sizes &sizes, const Heap *heap)
 {
     if (!heap)
-        return Owned<GstBuffer>(gst_buffer_new_allocate(nullptr, in_bytes, nullptr));
-    Fd fd = heap->allocate(in_bytes);
+        return Owned<GstBuffer>(gst_buffer_new_allocate(nullptr, sizes.in_bytes, nullptr));
+    Fd fd = heap->allocate(sizes.in_bytes);
     Owned<GstBuffer> buffer(gst_buffer_new());
-    gst_buffer_append_memory(
-        buffer.get(),
-        gst_dmabuf_allocator_alloc(Owned<GstAllocator>(gst_dmabuf_allocator_new()).get(), fd.release(), in_bytes));
+    gst_buffer_append_memory(buffer.get(),
+                             gst_dmabuf_allocator_alloc(Owned<GstAllocator>(gst_dmabuf_allocator_new()).get(),
+                                                        fd.release(), sizes.in_bytes));
     return buffer;
 }
 
 } // namespace
 
-SelfTest run_self_test(const std::string &device, const Heap *heap, const char *import_mode)
+SelfTest run_self_test(const std::string &device, Size size, const Heap *heap, const char *import_mode)
 {
+    const Sizes sizes(size);
     SelfTest result;
     try {
-        const Owned<GstBuffer> input = allocate_input(heap);
-        Bench bench(device, heap, import_mode);
+        const Owned<GstBuffer> input = allocate_input(sizes, heap);
+        Bench bench(device, sizes, heap, import_mode);
         // The same buffer is filled anew, which shows a stale view of it.
         std::mt19937 random(1);
         for (int frame = 0; frame < checked_frames; frame++) {
-            const auto picture = make_picture(random);
+            const auto picture = make_picture(sizes, random);
             gst_buffer_fill(input.get(), 0, picture.data(), picture.size());
-            check_pixels(bench.convert(input.get()).get(), picture);
+            check_pixels(sizes, bench.convert(input.get()).get(), picture);
         }
         std::array<gint64, timed_frames> times = {};
         for (gint64 &time : times) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dmabuf/heap.hpp"
+#include "plan/geometry.hpp"
 
 namespace gstcl::doctor {
 
@@ -15,8 +16,9 @@ struct SelfTest {
     std::string detail;
 };
 
-// Runs YUY2 1080p to NV12 720p through the installed clconvertscale, and checks every pixel. With a heap both frames
-// are its dma-bufs; without, the input is ordinary memory and the output the plugin's own.
-SelfTest run_self_test(const std::string &device, const Heap *heap, const char *import_mode = "auto");
+// Runs YUY2 of this size to NV12 of about two thirds of it through the installed clconvertscale, and checks every
+// pixel. With a heap both frames are its dma-bufs; without, the input is ordinary memory and the output the plugin's
+// own.
+SelfTest run_self_test(const std::string &device, Size size, const Heap *heap, const char *import_mode = "auto");
 
 } // namespace gstcl::doctor

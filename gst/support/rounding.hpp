@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include <type_traits>
+
+namespace gstcl {
+
+template <typename Integer>
+constexpr Integer divide_up(Integer value, std::type_identity_t<Integer> divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+template <typename Integer>
+constexpr Integer round_up(Integer value, std::type_identity_t<Integer> multiple)
+{
+    return divide_up(value, multiple) * multiple;
+}
+
+} // namespace gstcl
