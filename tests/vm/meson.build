@@ -1,0 +1,19 @@
+# The guest runs this machine's own programs, the doctor among them, on Debian's amd64 kernel.
+if meson.is_cross_build() or host_machine.cpu_family() != 'x86_64' or get_option('tools').disabled()
+  subdir_done()
+endif
+
+guest_tests = executable('guest-tests',
+  'camera.cpp', 'fences.cpp', 'heaps.cpp', 'kernel.cpp', 'main.cpp', 'restarts.cpp', 'zero_copy.cpp',
+  dependencies: [fault_checks_dep, drm_dep],
+  export_dynamic: true)
+warm_up = executable('warm-up', 'warm_up.cpp', dependencies: fault_checks_dep)
+
+# v4l2src and kmssink know DMA_DRM from 1.26 on. A build for such a version runs that group unless told otherwise.
+guest_env = test_env + {'TEST_DRIVER_LAYER': test_driver_layer.full_path()}
+if gst_dep.version().version_compare('>= 1.26')
+  guest_env += {'CK_RUN_CASE': 'dma-drm'}
+endif
+
+test('guest', find_program('suite'), args: [meson.current_build_dir(), doctor], env: guest_env,
+  depends: [gstopencl, test_driver_layer, guest_tests, warm_up], suite: 'vm', is_parallel: false, timeout: 2400)

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// Heaps that are missing, closed, named otherwise or small.
+#include "check/faults/waiting.hpp"
+#include "vm/camera.hpp"
+#include "vm/suites.hpp"
+
+using namespace faults;
+using namespace support;
+
+namespace guest {
+namespace {
+
+constexpr size_t mebibyte = 1 << 20;
+
+Picture picture(unsigned seed)
+{
+    return noise_picture(video_info(input_caps(yuy2_for_screen)), seed);
+}
+
+// Downstream reads GstVideoMeta and has no pool, so the element wants dma-bufs of its own.
+struct Converter : Harness {
+    explicit Converter(const std::string &properties, const Job &job = yuy2_for_screen)
+        : Harness(job.element + (" " + properties))
+    {
+        if (started())
+            set_caps(input_caps(job), job.output);
+    }
+
+    void expect_output_from(const char *exporter) const
+    {
+        const Buffer output = process(make_frame(picture(1)));
+        const std::string actual = exporter_of(gst_buffer_peek_memory(output.get(), 0));
+        ck_assert_str_eq(actual.c_str(), exporter);
+        expect_pixels(read_picture(output.get(), output_info()), reference_convert(picture(1), output_info()));
+    }
+
+    void expect_error(const std::string &pattern) const
+    {
+        if (started())
+            ck_assert_int_lt(push(make_frame(picture(1))), GST_FLOW_FLUSHING);
+        ck_assert_msg(!errors().empty(), "no error; %s", messages().c_str());
+        expect_message({errors().front()}, pattern);
+    }
+};
+
+void use_an_importing_driver()
+{
+    use_driver(all_drivers[0]);
+}
+
+GST_START_TEST(without_heaps_udmabuf_serves)
+{
+    use_an_importing_driver();
+    keep_devices({{"udmabuf", "udmabuf"}});
+    Converter("").expect_output_from("udmabuf");
+    Converter("output-memory=dma-heap").expect_error("/dev/dma_heap.*No such file.*CONFIG_DMABUF_HEAPS");
+}
+GST_END_TEST
+
+GST_START_TEST(without_any_allocator_opencl_memory_serves)
+{
+    use_an_importing_driver();
+    keep_devices({});
+    Converter("").expect_output_from("");
+    Converter("output-memory=udmabuf").expect_error("/dev/udmabuf.*No such file");
+    Converter("output-memory=drm-dumb").expect_error("/dev/dri");
+}
+GST_END_TEST
+
+GST_START_TEST(a_heap_for_root_only_is_passed_over_or_explained)
+{
+    use_an_importing_driver();
+    become_ordinary_user();
+    Converter("").expect_output_from("");
+    Converter("output-memory=dma-heap").expect_error("/dev/dma_heap/system.*Permission denied.*(udev|group)");
+}
+GST_END_TEST
+
+GST_START_TEST(a_heap_of_another_name_is_found)
+{
+    use_an_importing_driver();
+    keep_devices({{"dma_heap/reserved", "dma_heap/system"}});
+    Converter("").expect_output_from("system");
+    Converter("output-memory=dma-heap heap=system").expect_error("/dev/dma_heap/system.*No such file");
+}
+GST_END_TEST
+
+void make_small_contiguous_heap(size_t bytes)
+{
+    use_an_importing_driver();
+    keep_devices({{"dma_heap/reserved", "dma_heap/system"}, {"dma_heap/system", "dma_heap/system"}});
+    limit_heap("reserved", bytes);
+}
+
+GST_START_TEST(a_slow_consumer_is_held_back_before_a_small_heap_runs_out)
+{
+    make_small_contiguous_heap(32 * mebibyte);
+    const Converter converter("", yuy2_to_720p);
+    std::vector<Buffer> held(8);
+    for (Buffer &output : held)
+        output = converter.process(make_frame(picture(1)));
+
+    PendingPush push(converter, make_frame(picture(1)));
+    ck_assert(!push.returns_within(3));
+    size_t bytes = 0;
+    for (const auto &[inode, size] : live_dma_bufs())
+        bytes += size;
+    ck_assert_uint_le(bytes, 32 * mebibyte);
+    held.pop_back();
+    ck_assert_int_eq(push.finish(), GST_FLOW_OK);
+    ck_assert_msg(converter.messages().empty(), "%s", converter.messages().c_str());
+}
+GST_END_TEST
+
+GST_START_TEST(a_heap_that_runs_out_is_named_with_the_size)
+{
+    make_small_contiguous_heap(4 * mebibyte);
+    constexpr const char *heap_and_size = "(?=.*reserved)(?=.*3686400)";
+    {
+        const Converter converter("", yuy2_to_720p);
+        std::vector<Buffer> held(3);
+        for (Buffer &output : held) {
+            output = converter.process(make_frame(picture(1)));
+            ck_assert(!exporter_of(gst_buffer_peek_memory(output.get(), 0)).empty());
+        }
+        expect_message(converter.warnings(), heap_and_size);
+    }
+    limit_heap("reserved", mebibyte);
+    Converter("output-memory=dma-heap heap=reserved", yuy2_to_720p).expect_error(heap_and_size);
+}
+GST_END_TEST
+
+GST_START_TEST(dma_bufs_of_the_plugins_pools_outlive_the_element)
+{
+    use_an_importing_driver();
+    const auto earlier = live_dma_bufs();
+    for (const char *memory : {"dma-heap", "udmabuf", "drm-dumb"}) {
+        const Buffer output = Converter(std::string("output-memory=") + memory).process(make_frame(picture(1)));
+        const GstVideoInfo info = video_info(for_screen);
+        expect_pixels(read_picture(output.get(), info), reference_convert(picture(1), info));
+    }
+    ck_assert_uint_eq(wait_until_only(earlier).size(), 0);
+    expect_clean_driver();
+}
+GST_END_TEST
+
+} // namespace
+
+void add_heap_tests(TCase *tests)
+{
+    tcase_add_test(tests, without_heaps_udmabuf_serves);
+    tcase_add_test(tests, without_any_allocator_opencl_memory_serves);
+    tcase_add_test(tests, a_heap_for_root_only_is_passed_over_or_explained);
+    tcase_add_test(tests, a_heap_of_another_name_is_found);
+    tcase_add_test(tests, a_slow_consumer_is_held_back_before_a_small_heap_runs_out);
+    tcase_add_test(tests, a_heap_that_runs_out_is_named_with_the_size);
+    tcase_add_test(tests, dma_bufs_of_the_plugins_pools_outlive_the_element);
+}
+
+} // namespace guest

@@ -1,0 +1,267 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// From a real camera to real sinks and pools, with every frame's pixels checked.
+#include "drivers/driver.hpp"
+#include "vm/camera.hpp"
+#include "vm/suites.hpp"
+
+#include <cmath>
+#include <fstream>
+
+using namespace faults;
+using namespace support;
+
+namespace guest {
+namespace {
+
+// At least twice round every pool.
+constexpr int frame_count = 16;
+// What the driver may see besides the stream's buffers: the trials of a path.
+constexpr int trial_imports = 8;
+
+constexpr const char *kmssink = "kmssink driver-name=virtio_gpu force-modesetting=true";
+
+struct Expected {
+    const char *exporter; // of the output; empty for OpenCL memory
+    const char *pool_type = nullptr;
+    void (*check_pixels)(const Frame &) = expect_converted;
+};
+
+constexpr Expected kms_pool{"virtio_gpu", "GstKMSBufferPool"};
+
+void expect_on_screen(const Snapshot &shown)
+{
+    ck_assert_int_eq(std::system("screenshot screen.ppm"), 0);
+    std::ifstream file("screen.ppm");
+    std::string magic;
+    int width = 0, height = 0, maximum = 0;
+    (file >> magic >> width >> height >> maximum).ignore();
+    ck_assert(width == screen_width && height == screen_height);
+
+    Picture screen(video_info(shown.caps.get()));
+    for (int i = 0; i < width * height * 3; i++)
+        screen[i % 3].values[i / 3] = file.get();
+    expect_pixels(screen, shown.picture(), 0);
+}
+
+// Checks every frame up to the end of the stream, and gives the dma-bufs that came by.
+Inodes expect_frames(Camera &camera, const Route &route, const Expected &expected)
+{
+    Inodes dma_bufs;
+    std::set<std::string> pictures;
+    Frame frame;
+    for (int i = 0; i < frame_count; i++) {
+        frame = camera.next_frame();
+        expected.check_pixels(frame);
+        ck_assert_int_eq(frame.input.dma_bufs.size(), route.multi_planar ? 2 : 1);
+        ck_assert_str_eq(frame.output.exporter.c_str(), expected.exporter);
+        if (expected.pool_type)
+            ck_assert_str_eq(frame.output.pool_type.c_str(), expected.pool_type);
+        dma_bufs.merge(frame.input.dma_bufs);
+        dma_bufs.merge(frame.output.dma_bufs);
+
+        std::string bytes(gst_buffer_get_size(frame.output.copy.get()), 0);
+        gst_buffer_extract(frame.output.copy.get(), 0, bytes.data(), bytes.size());
+        pictures.insert(bytes);
+    }
+    ck_assert_msg(pictures.size() > frame_count / 2, "the picture hardly moves, so a stale frame would pass");
+    camera.wait_for_end();
+    ck_assert_uint_eq(camera.count("frames"), frame_count);
+    if (route.sink == kmssink)
+        expect_on_screen(frame.output);
+    return dma_bufs;
+}
+
+void expect_zero_copy(const Driver &driver, const Route &route, const Expected &expected)
+{
+    const drivers::Counters earlier = driver.personality ? drivers::counters() : drivers::Counters();
+    {
+        Camera camera(route, frame_count);
+        const Inodes dma_bufs = expect_frames(camera, route, expected);
+        const std::string input_path = camera.stat("input-path"), output_path = camera.stat("output-path");
+        ck_assert_str_eq(input_path.c_str(), driver.path);
+        ck_assert_str_eq(output_path.c_str(), *expected.exporter ? driver.path : "opencl");
+        ck_assert_uint_eq(camera.count("copied-frames"), 0);
+        ck_assert_msg(camera.warnings().empty(), "%s", camera.warnings()[0].c_str());
+
+        const guint64 imports = camera.count("imports");
+        g_print("    %d frames, %zu dma-bufs, %" G_GUINT64_FORMAT " imports\n", frame_count, dma_bufs.size(), imports);
+        ck_assert_uint_eq(imports, dma_bufs.size());
+        ck_assert_uint_lt(imports, frame_count);
+        if (driver.personality) {
+            const drivers::Counters counters = drivers::counters() - earlier;
+            ck_assert_int_eq(counters["copies"], 0);
+            // A copy through mapped staging would show here alone. OpenCL memory is mapped to be checked.
+            if (*expected.exporter)
+                ck_assert_int_lt(counters["maps"], frame_count / 2);
+            ck_assert_int_ge(counters[std::string(driver.path) + "-imports"], imports);
+            ck_assert_int_le(counters["imports"], imports + trial_imports);
+        }
+    }
+    expect_clean_driver();
+}
+
+// The loops below take a driver and a camera from their index.
+const Driver &start_driver(int index)
+{
+    use_driver(all_drivers[index / 2]);
+    return all_drivers[index / 2];
+}
+
+Route from_either_camera(int index, const Job &single_planar, const Job &multi_planar, Route route)
+{
+    route.multi_planar = index % 2;
+    route.job = route.multi_planar ? multi_planar : single_planar;
+    return route;
+}
+
+GST_START_TEST(into_kmssinks_pool)
+{
+    expect_zero_copy(start_driver(__i__),
+                     from_either_camera(__i__, yuy2_for_screen, nv12_for_screen, {.sink = kmssink}), kms_pool);
+}
+GST_END_TEST
+
+GST_START_TEST(into_v4l2sinks_pool)
+{
+    // The first output is a television's, which takes neither square pixels nor progressive frames.
+    ck_assert_int_eq(std::system("v4l2-ctl --device /dev/video1 --set-output 1 >/dev/null"), 0);
+    const Route route{.sink = "v4l2sink device=/dev/video1 io-mode=dmabuf"};
+    expect_zero_copy(start_driver(__i__), from_either_camera(__i__, yuy2_for_encoder, nv12_for_encoder, route),
+                     {"videobuf2_vmalloc", "GstV4l2BufferPool"});
+}
+GST_END_TEST
+
+GST_START_TEST(into_the_plugins_own_pools)
+{
+    const Driver &driver = start_driver(__i__);
+    const std::pair<std::string, const char *> pools[] = {
+        {"dma-heap", "system"}, {"udmabuf", "udmabuf"}, {"drm-dumb", "virtio_gpu"}, {"opencl", ""}};
+    for (const auto &[memory, exporter] : pools) {
+        const Route route{.properties = "output-memory=" + memory};
+        expect_zero_copy(driver, from_either_camera(__i__, yuy2_for_encoder, nv12_for_encoder, route), {exporter});
+    }
+}
+GST_END_TEST
+
+GST_START_TEST(under_each_personality)
+{
+    const Driver &driver = all_drivers[__i__];
+    use_driver(driver);
+    const Route route{.job = yuy2_for_screen, .sink = kmssink};
+    if (std::string(driver.path) != "copy")
+        return expect_zero_copy(driver, route, kms_pool);
+    {
+        Camera camera(route, frame_count);
+        expect_frames(camera, route, kms_pool);
+        ck_assert_uint_eq(camera.count("copied-frames"), frame_count);
+        expect_message(camera.warnings(), "cop(y|ied).*(import|shar)");
+    }
+    expect_clean_driver();
+}
+GST_END_TEST
+
+GST_START_TEST(for_a_user_who_has_only_a_camera)
+{
+    const Driver &driver = all_drivers[__i__];
+    use_driver(driver);
+    become_ordinary_user();
+    expect_zero_copy(driver, {.job = yuy2_for_screen}, {""});
+}
+GST_END_TEST
+
+void expect_demosaiced(const Frame &frame)
+{
+    // v4l2src takes Bayer for an encoded format, and its meta has no stride.
+    if (GstVideoMeta *meta = gst_buffer_get_video_meta(frame.input.copy.get()))
+        meta->stride[0] = camera_width;
+    const GstVideoInfo gray = video_info(video_caps("GRAY8", camera_width, camera_height));
+    const Picture rgb =
+        reference_demosaic(read_picture(frame.input.copy.get(), gray)[0], "grbg", bayer_for_screen.element);
+    const Picture output = frame.output.picture();
+    expect_pixels(output, reference_convert(rgb, output.info));
+}
+
+GST_START_TEST(from_a_bayer_sensor)
+{
+    use_driver(all_drivers[__i__]);
+    expect_zero_copy(all_drivers[__i__], {.job = bayer_for_screen, .sink = kmssink},
+                     {kms_pool.exporter, kms_pool.pool_type, expect_demosaiced});
+}
+GST_END_TEST
+
+void expect_tensor(const Frame &frame)
+{
+    const Settings settings(yuy2_to_tensor.element);
+    const std::vector<double> expected =
+        reference_tensor(frame.input.picture(), settings.number("width", 0), settings.number("height", 0), settings);
+    std::vector<float> actual(expected.size());
+    ck_assert_uint_eq(gst_buffer_get_size(frame.output.copy.get()), actual.size() * sizeof(float));
+    gst_buffer_extract(frame.output.copy.get(), 0, actual.data(), actual.size() * sizeof(float));
+    constexpr double one_level = 1 / 255.0 / 0.229;
+    for (size_t i = 0; i < actual.size(); i++)
+        if (!(std::abs(actual[i] - expected[i]) <= one_level))
+            ck_abort_msg("value %zu is %g, expected %g", i, actual[i], expected[i]);
+}
+
+GST_START_TEST(into_a_tensor)
+{
+    use_driver(all_drivers[__i__]);
+    expect_zero_copy(all_drivers[__i__], {.job = yuy2_to_tensor, .sink = "fakesink"}, {"", nullptr, expect_tensor});
+}
+GST_END_TEST
+
+void expect_inverted(const Frame &frame)
+{
+    Picture expected = frame.input.picture();
+    for (Component &component : expected.components)
+        for (double &value : component.plane.values)
+            value = 255 - value;
+    expect_pixels(frame.output.picture(), expected, 0);
+}
+
+GST_START_TEST(through_a_users_kernel)
+{
+    use_driver(all_drivers[__i__]);
+    expect_zero_copy(all_drivers[__i__], {.job = yuy2_inverted}, {"system", nullptr, expect_inverted});
+}
+GST_END_TEST
+
+void expect_dma_drm(const Frame &frame)
+{
+    for (const Snapshot *side : {&frame.input, &frame.output})
+        ck_assert_str_eq(gst_structure_get_string(gst_caps_get_structure(side->caps.get(), 0), "format"), "DMA_DRM");
+    expect_converted(frame);
+}
+
+GST_START_TEST(dma_drm_from_camera_to_screen)
+{
+    constexpr const char *screen = "video/x-raw(memory:DMABuf),width=128,height=72";
+    constexpr Job single_planar{"clconvertscale", "video/x-raw(memory:DMABuf),drm-format=YUYV,pixel-aspect-ratio=1/1",
+                                screen};
+    constexpr Job multi_planar{"clconvertscale", "video/x-raw(memory:DMABuf),drm-format=NV12,pixel-aspect-ratio=1/1",
+                               screen};
+    expect_zero_copy(start_driver(__i__), from_either_camera(__i__, single_planar, multi_planar, {.sink = kmssink}),
+                     {kms_pool.exporter, kms_pool.pool_type, expect_dma_drm});
+}
+GST_END_TEST
+
+} // namespace
+
+void add_zero_copy_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, into_kmssinks_pool, 0, 2 * two_imports_and_host);
+    tcase_add_loop_test(tests, into_v4l2sinks_pool, 0, 2 * two_imports);
+    tcase_add_loop_test(tests, into_the_plugins_own_pools, 0, 2 * two_imports);
+    tcase_add_loop_test(tests, under_each_personality, two_imports_and_host, std::size(all_drivers));
+    tcase_add_loop_test(tests, for_a_user_who_has_only_a_camera, 0, two_imports_and_host + 1);
+    tcase_add_loop_test(tests, from_a_bayer_sensor, 0, 1);
+    tcase_add_loop_test(tests, into_a_tensor, 0, two_imports);
+    tcase_add_loop_test(tests, through_a_users_kernel, 0, two_imports);
+}
+
+void add_dma_drm_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, dma_drm_from_camera_to_screen, 0, 2 * two_imports);
+}
+
+} // namespace guest
