@@ -93,14 +93,21 @@ GST_START_TEST(upstream_is_offered_metas_and_a_pool)
     fail_unless(gst_query_find_allocation_meta(query.get(), GST_VIDEO_CROP_META_API_TYPE, nullptr));
 
     const Picture picture = noise_picture(video_info(camera), 1);
-    Buffer frame(gst_harness_create_buffer(harness.get(), picture.info.size));
-    fail_unless(frame->pool != nullptr);
+    GstBufferPool *offered = nullptr;
+    fail_unless(gst_query_get_n_allocation_pools(query.get()) > 0);
+    gst_query_parse_nth_allocation_pool(query.get(), 0, &offered, nullptr, nullptr, nullptr);
+    const Owned<GstBufferPool> pool(offered);
+    GstBuffer *acquired = nullptr;
+    fail_unless(gst_buffer_pool_set_active(offered, TRUE));
+    fail_unless_equals_int(gst_buffer_pool_acquire_buffer(offered, &acquired, nullptr), GST_FLOW_OK);
+    Buffer frame(acquired);
     write_picture(frame.get(), picture);
     const Buffer output = harness.process(std::move(frame));
     const GstVideoInfo info = harness.output_info();
     EXPECT_WITHIN(compare(read_picture(output.get(), info), reference_convert(picture, info)), 1, "from its pool");
     EXPECT_TEXT(harness.stat("input-path"), "opencl");
     EXPECT_TEXT(harness.stat("output-path"), "opencl");
+    gst_buffer_pool_set_active(offered, FALSE);
 }
 GST_END_TEST
 

@@ -22,13 +22,13 @@ check_suites = {
 check_executables = {}
 foreach name, suite : check_suites
   check_executables += {name: executable(name, name + '.cpp', dependencies: check_dep)}
-  test(name, check_executables[name], suite: suite, env: test_env, depends: get_variable('gstopencl', []), timeout: 600)
+  test(name, check_executables[name], suite: suite, env: test_env, depends: gstopencl, timeout: 600)
 endforeach
 
 formats = executable('formats', 'formats.cpp', dependencies: check_dep)
 foreach shard : ['1', '2']
   test('formats-' + shard, formats, suite: 'pixels', env: test_env + {'TEST_SHARD': shard + '/2'},
-    depends: get_variable('gstopencl', []), timeout: 900, priority: 10)
+    depends: gstopencl, timeout: 900, priority: 10)
 endforeach
 
 subdir('faults')

@@ -2,6 +2,8 @@
 // Caps, passthrough, events and refusals.
 #include "check/expect.hpp"
 
+#include <cmath>
+
 using namespace support;
 
 namespace {
@@ -62,20 +64,45 @@ std::string negotiated(const std::string &line, const std::string &input, const 
     return Owned<gchar>(gst_caps_to_string(Caps(gst_video_info_to_caps(&info)).get())).get();
 }
 
+// When the stock element works out a width for pixels that are not square, it takes their aspect upside down. Its
+// largest side is also less than ours. Either way we must differ in size alone, and keep the picture's shape
+// better.
+bool is_stock_distortion(const std::string &input, const std::string &stock_caps, const std::string &our_caps)
+{
+    if (stock_caps == "refused" || our_caps == "refused")
+        return false;
+    const auto shape = [](const GstVideoInfo &info) {
+        return 1.0 * info.width * info.par_n / info.height / info.par_d;
+    };
+    const auto distortion = [&](const GstVideoInfo &info) {
+        return std::abs(std::log(shape(info) / shape(video_info(input))));
+    };
+    const GstVideoInfo stock = video_info(stock_caps), ours = video_info(our_caps);
+    return (stock.par_n != stock.par_d || std::max(ours.width, ours.height) == 32768) && ours.finfo == stock.finfo &&
+           ours.par_n == stock.par_n && ours.par_d == stock.par_d && distortion(ours) < distortion(stock);
+}
+
 void expect_stock_negotiation(const std::string &job, int rounds)
 {
     const std::vector<std::string> formats = template_formats("clconvertscale", GST_PAD_SRC);
     const Harness keeps_the_device_open("clconvertscale");
     Random random(rounds);
-    int differences = 0;
+    int differences = 0, distortions = 0;
     for (int i = 0; i < rounds; i++) {
         const std::string input = random_input(random, formats);
         const std::string output = random_output(random, formats, job != "scale", job != "convert");
-        const std::string stock = negotiated("video" + job, input, output),
+        // The stock element forgets its format preference if only the output names a pixel aspect.
+        const std::string spelled_out = input.find("pixel-aspect") == std::string::npos ? input + square_pixels : input;
+        const std::string stock = negotiated("video" + job, spelled_out, output),
                           ours = negotiated("cl" + job, input, output);
-        if (ours != stock && differences++ < 10)
+        if (ours == stock)
+            continue;
+        if (is_stock_distortion(input, stock, ours))
+            distortions++;
+        else if (differences++ < 10)
             g_print("%s ! %s\n  stock: %s\n  ours:  %s\n", input.c_str(), output.c_str(), stock.c_str(), ours.c_str());
     }
+    g_print("video%s distorts the picture in %d of %d negotiations\n", job.c_str(), distortions, rounds);
     fail_unless_equals_int(differences, 0);
 }
 

@@ -13,5 +13,5 @@ test('peers', peers_python,
     'GST_LAUNCH': gst_dep.get_variable('prefix') / 'bin' / 'gst-launch-1.0',
     'ZIMG_CONVERT': zimg_convert.full_path(),
   },
-  depends: [get_variable('gstopencl', []), zimg_convert],
+  depends: [gstopencl, zimg_convert],
   timeout: 600)

@@ -114,10 +114,11 @@ struct DefaultFrame {
     gpointer planes[GST_VIDEO_MAX_PLANES] = {};
 };
 
-// GStreamer swaps the chroma of NV61's last pixel if it is given an odd width.
+// GStreamer swaps the chroma of the last pixel of NV61 and VYUY if it is given an odd width.
 int packing_width(const GstVideoInfo &info)
 {
-    return info.finfo->format == GST_VIDEO_FORMAT_NV61 ? GST_ROUND_UP_2(info.width) : info.width;
+    const GstVideoFormat format = info.finfo->format;
+    return format == GST_VIDEO_FORMAT_NV61 || format == GST_VIDEO_FORMAT_VYUY ? GST_ROUND_UP_2(info.width) : info.width;
 }
 
 // GStreamer packs to one fixed palette; this takes the picture's own colours.
