@@ -49,23 +49,21 @@ GST_START_TEST(borders_respect_pixel_aspects)
 }
 GST_END_TEST
 
-GST_START_TEST(the_orientation_tag_steers_auto)
+GST_START_TEST(the_orientation_tag_steers_auto_as_in_videoflip)
 {
-    const Harness harness("clconvertscale video-direction=auto");
-    harness.set_caps(nv12, "video/x-raw");
-    for (const auto &[tag, direction] : {std::pair("rotate-90", "90r"),
-                                         {"rotate-180", "180"},
-                                         {"rotate-270", "90l"},
-                                         {"flip-rotate-0", "horiz"},
-                                         {"flip-rotate-90", "ul-lr"},
-                                         {"flip-rotate-180", "vert"},
-                                         {"flip-rotate-270", "ur-ll"},
-                                         {"rotate-0", "identity"}}) {
+    const std::string rgba = video_caps("RGBA", 70, 46);
+    const Picture picture = noise_picture(video_info(rgba), 1);
+    const auto turned = [&](const Harness &harness, const std::string &tag) {
         gst_harness_push_event(harness.get(),
-                               gst_event_new_tag(gst_tag_list_new(GST_TAG_IMAGE_ORIENTATION, tag, nullptr)));
-        EXPECT_WITHIN(harness.measure(noise_picture(video_info(nv12), 1), std::string("video-direction=") + direction),
-                      1, tag);
-    }
+                               gst_event_new_tag(gst_tag_list_new(GST_TAG_IMAGE_ORIENTATION, tag.c_str(), nullptr)));
+        return harness.convert(picture);
+    };
+    const Harness ours("clconvertscale video-direction=auto"), stock("videoflip video-direction=auto");
+    ours.set_caps(rgba, "video/x-raw");
+    stock.set_caps(rgba, "video/x-raw");
+    for (const std::string kind : {"rotate-", "flip-rotate-"})
+        for (const char *angle : {"90", "180", "270", "0"})
+            EXPECT_WITHIN(compare(turned(ours, kind + angle), turned(stock, kind + angle)), 0, kind + angle);
 }
 GST_END_TEST
 
@@ -225,7 +223,7 @@ Suite *geometry_suite()
     tcase_add_test(tests, a_crop_or_a_turn_alone_moves_pixels_exactly);
     tcase_add_test(tests, every_fit_in_every_orientation);
     tcase_add_test(tests, borders_respect_pixel_aspects);
-    tcase_add_test(tests, the_orientation_tag_steers_auto);
+    tcase_add_test(tests, the_orientation_tag_steers_auto_as_in_videoflip);
     tcase_add_test(tests, properties_change_between_frames_without_a_build);
     tcase_add_test(tests, a_moving_crop_meta_is_followed_and_consumed);
     tcase_add_test(tests, fields_never_mix);

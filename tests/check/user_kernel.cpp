@@ -57,7 +57,7 @@ void expect_threshold(const Harness &harness, int level)
 GST_START_TEST(a_pixel_function_takes_new_parameters_without_a_build)
 {
     const KernelFile file(gain_function);
-    const Harness harness(file.line(), padded_downstream());
+    const Harness harness(file.line("parameters=\"p,tint=<0.0,0.0,0.0>,gain=0.0\""), padded_downstream());
     const Picture picture = noise_picture(video_info(video_caps("NV12", 37, 11)), 1);
     for (const double gain : {0.5, 1.75}) {
         harness.set("parameters=p,tint=<1.0,0.5,0.25>,gain=" + std::to_string(gain));

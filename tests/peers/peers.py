@@ -106,7 +106,8 @@ class Resizers(unittest.TestCase):
         self.check("pillow-bilinear", pillow(Image.BILINEAR), pillow_float(Image.BILINEAR))
 
     def test_pillow_bicubic(self):
-        self.check("pillow-bicubic", pillow(Image.BICUBIC), pillow_float(Image.BICUBIC))
+        # In 8 bits Pillow clips the filter's overshoot between its two passes. In floats it does not.
+        self.check("pillow-bicubic", pillow(Image.BICUBIC), pillow_float(Image.BICUBIC), photo_bound=9, noise_bound=23)
 
     def test_opencv_linear(self):
         self.check("opencv-linear", opencv(cv2.INTER_LINEAR, np.uint8), opencv(cv2.INTER_LINEAR, np.float32))

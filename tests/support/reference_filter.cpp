@@ -118,13 +118,20 @@ std::string filter_name(const Axis &axis, const Settings &settings)
     return same_length ? "same-length" : settings.text("method", "bilinear");
 }
 
+// In a field, pixels and samples are the field's own, each as high as two of the frame's.
 int nearest_sample(const Axis &axis, int sample)
 {
-    // In half pixels and whole numbers, so that ties are exact.
-    gint64 centre = 2 * (std::max(sample * axis.out.step, axis.out.start) - axis.out.start) + 1;
+    const int pitch = axis.by_field ? 2 : 1, parity = sample % pitch;
+    const int first_pixel = std::max((sample - parity) * axis.out.step + parity, axis.out.start);
+    // In whole numbers of a small unit, so that ties are exact.
+    const gint64 half_pixel = axis.out.length;
+    gint64 centre = 2 * (first_pixel - axis.out.start) + 1;
     if (axis.flipped)
         centre = 2 * axis.out.length - centre;
-    return (axis.in.start + centre * axis.in.length / (2 * axis.out.length)) / axis.in.step;
+    centre = 2 * half_pixel * axis.in.start + centre * axis.in.length;
+    const gint64 top_edge = (2 * parity + 1 - pitch) * half_pixel;
+    const gint64 pixel = (centre - top_edge) / (2 * half_pixel * pitch);
+    return pixel / axis.in.step * pitch + parity;
 }
 
 std::vector<Tap> sample_taps(const Axis &axis, const std::optional<Filter> &filter, int sample)
@@ -134,10 +141,8 @@ std::vector<Tap> sample_taps(const Axis &axis, const std::optional<Filter> &filt
     const int first = axis.in.first() + !in_field(axis.in.first());
     const int last = axis.in.last() - !in_field(axis.in.last());
 
-    if (!filter) {
-        const int index = nearest_sample(axis, sample);
-        return {{std::clamp(in_field(index) ? index : index ^ 1, first, last), 1}};
-    }
+    if (!filter)
+        return {{std::clamp(nearest_sample(axis, sample), first, last), 1}};
 
     const double centre = position(axis, sample);
     std::vector<Tap> taps;
