@@ -80,7 +80,6 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *
     if ((flags & CL_MEM_USE_HOST_PTR) && personality().type != CL_DEVICE_TYPE_CPU) {
         buffer.sharing = Sharing::AtMapAndUnmap;
         flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
-        count_copy("to-device", size);
     }
     buffer.handle = pocl.clCreateBuffer(context, flags, size, host, result);
     if (buffer.handle) {

@@ -83,7 +83,6 @@ cl_mem import_fd(cl_context context, Buffer buffer, cl_int *result)
     return memory;
 }
 
-// The kernel names a dma-buf's mapping /dmabuf:, and the tests give their stand-ins such a name too.
 bool is_dma_buf_mapping(uintptr_t address)
 {
     bool found = false;
@@ -91,8 +90,8 @@ bool is_dma_buf_mapping(uintptr_t address)
         char line[4096];
         uintptr_t start = 0, end = 0;
         while (!found && std::fgets(line, sizeof line, maps))
-            found = std::strstr(line, "dmabuf") && std::sscanf(line, "%" SCNxPTR "-%" SCNxPTR, &start, &end) == 2 &&
-                    start <= address && address < end;
+            found = (std::strstr(line, "/dmabuf") || std::strstr(line, "/memfd:")) &&
+                    std::sscanf(line, "%" SCNxPTR "-%" SCNxPTR, &start, &end) == 2 && start <= address && address < end;
         std::fclose(maps);
     }
     return found;

@@ -80,27 +80,15 @@ struct Watched<name, Result (*)(Arguments...)> {
 
     static Result call(Arguments... arguments)
     {
-        const bool fails = must_fail(name.text);
-        // Giving something back takes effect even when it reports a failure. An application could do nothing about it.
-        if constexpr (name.starts_with("clRelease") || name.starts_with("clEnqueueRelease") ||
-                      name.starts_with("clEnqueueUnmap")) {
-            if (fails) {
-                perform(without_event(arguments)...);
-                return CL_OUT_OF_RESOURCES;
-            }
-        } else if (fails) {
-            if constexpr (std::is_same_v<Result, cl_int>)
-                return CL_OUT_OF_RESOURCES;
-            else
-                return fail(argument<cl_int *>(arguments...), CL_OUT_OF_RESOURCES);
-        }
-        return perform(arguments...);
-    }
-
-    template <typename Type>
-    static Type without_event(Type value)
-    {
-        return std::is_same_v<Type, cl_event *> ? Type{} : value;
+        if (!must_fail(name.text))
+            return perform(arguments...);
+        // A release takes effect even so, because an application could do nothing about its failure.
+        if constexpr (name.starts_with("clRelease"))
+            perform(arguments...);
+        if constexpr (std::is_same_v<Result, cl_int>)
+            return CL_OUT_OF_RESOURCES;
+        else
+            return fail(argument<cl_int *>(arguments...), CL_OUT_OF_RESOURCES);
     }
 
     static Result perform(Arguments... arguments)

@@ -20,11 +20,14 @@ auto &counters = *new std::map<std::string, long>;
 auto &objects = *new std::map<void *, Object>;
 auto &report = *new std::string;
 
-__attribute__((destructor)) void write_report()
+__attribute__((destructor)) void finish()
 {
+    test_driver_report();
+    if (setting("TEST_DRIVER_FATAL", 0) && (counters["live-objects"] > 0 || counters["leaked-fds"] > 0))
+        violation("objects or fds are left at exit:\n" + report);
     const char *path = std::getenv("TEST_DRIVER_REPORT");
     if (std::FILE *file = path ? std::fopen(path, "we") : nullptr) {
-        std::fputs(test_driver_report(), file);
+        std::fputs(report.c_str(), file);
         std::fclose(file);
     }
 }
@@ -45,6 +48,8 @@ void count(const std::string &counter, long amount)
 cl_int violation(const std::string &what, cl_int error)
 {
     std::fprintf(stderr, "test driver: VIOLATION: %s\n", what.c_str());
+    if (setting("TEST_DRIVER_FATAL", 0))
+        std::abort();
     count("violations");
     return error;
 }

@@ -1,0 +1,27 @@
+# The element tests under each personality. They leave the counters alone, so the layer aborts them at a violation.
+foreach personality : ['imx8mp', 'imx8mp-closing', 'mali-g52', 'mali-g610', 'intel', 'strict', 'long-extensions',
+                       'unshared', 'discrete']
+  foreach name : ['kernels', 'metas', 'tensor', 'user_kernel']
+    test('@0@-on-@1@'.format(name, personality), check_executables[name],
+      depends: driver_test_depends,
+      env: driver_env + {
+        'OCL_ICD_VENDORS': 'pocl.icd',
+        'OPENCL_LAYERS': test_driver_layer.full_path(),
+        'TEST_DRIVER': personality,
+        'TEST_DRIVER_FATAL': '1',
+      },
+      suite: 'drivers', timeout: 600)
+  endforeach
+endforeach
+
+# Each lane count gives other vector code. 4 is what GPUs get.
+on_compiler = find_program('compiler')
+foreach compiler, lane_counts : {'oclgrind': ['2', '4', '8'], 'rusticl': ['4']}
+  foreach lanes : lane_counts
+    test('kernels-on-@0@-@1@-lanes'.format(compiler, lanes), on_compiler,
+      args: [compiler, check_executables['kernels']],
+      depends: driver_test_depends,
+      env: test_env + {'GST_OPENCL_LANES': lanes},
+      suite: 'compilers', timeout: 600)
+  endforeach
+endforeach

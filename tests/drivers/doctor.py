@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""gst-opencl-doctor under the emulated drivers. Usage: doctor.py DOCTOR LAYER VENDOR_FOLDER"""
+
+import json
+import os
+import subprocess
+import sys
+import unittest
+
+DOCTOR, LAYER, VENDOR_FOLDER = map(os.path.abspath, sys.argv[1:4])
+PATHS = ["khr", "arm", "arm-host", "host", "opencl", "copy"]
+
+
+def emulated(driver):
+    return {"OPENCL_LAYERS": LAYER, "OCL_ICD_VENDORS": "pocl.icd", "TEST_DRIVER": driver, "TEST_DRIVER_FATAL": "1"}
+
+
+def run(variables, *arguments):
+    return subprocess.run([DOCTOR, *arguments], env=os.environ | variables, capture_output=True, text=True, timeout=120)
+
+
+class Doctor(unittest.TestCase):
+    def report(self, variables, *arguments, ok=True):
+        result = run(variables, "--json", *arguments)
+        self.assertEqual(result.returncode, 0 if ok else 1, result.stdout + result.stderr)
+        report = json.loads(result.stdout)
+        self.assertIs(report["ok"], ok)
+        return report
+
+    def test_each_driver(self):
+        for driver, dma_buf_path in {
+            "cpu": "host",
+            "imx8mp": "khr",
+            "mali-g52": "arm",
+            "mali-g610": "arm",
+            "unshared": None,
+            "discrete": None,
+        }.items():
+            with self.subTest(driver):
+                report = self.report(emulated(driver))
+                paths = {path["name"]: path for path in report["paths"]}
+                self.assertEqual(list(paths), PATHS)
+                self.assertTrue(paths["copy"]["works"] and paths["opencl"]["works"])
+                self.assertEqual(bool(paths["arm-host"]["works"]), driver == "mali-g610")
+                # Without a heap there is no dma-buf to try, and the doctor must not guess.
+                has_heap = any(heap["usable"] for heap in report["heaps"])
+                for name in ("khr", "arm"):
+                    if name == dma_buf_path:
+                        self.assertIs(paths[name]["works"], True if has_heap else None)
+                    else:
+                        self.assertIsNot(paths[name]["works"], True)
+                for path in paths.values():
+                    self.assertTrue(path["works"] or (path["detail"] and path["remedy"]), path)
+                for heap in report["heaps"]:
+                    self.assertTrue(heap["usable"] or heap["remedy"], heap)
+                self.assertTrue(report["self_test"])
+                for test in report["self_test"]:
+                    self.assertTrue(test["passed"] and test["frame_ms"] > 0, test)
+                if not dma_buf_path:
+                    self.assertIs(report["zero_copy"], False if has_heap else None)
+
+    def test_lists_devices_and_says_why_it_chose(self):
+        report = self.report(emulated("imx8mp"))
+        self.assertIn("libOpenCL.so", report["library"])
+        self.assertEqual([device["index"] for device in report["devices"]], [0, 1])
+        self.assertIn("VIP8000", report["devices"][0]["name"])
+        self.assertEqual(report["chosen"]["index"], 1)
+        self.assertIn("GPU", report["chosen"]["reason"])
+
+    def test_device_is_selected_as_in_the_elements(self):
+        self.assertEqual(self.report(emulated("discrete"), "--device", "cpu")["chosen"]["index"], 0)
+        self.assertEqual(self.report(emulated("discrete") | {"GST_OPENCL_DEVICE": "0"})["chosen"]["index"], 0)
+        self.report(emulated("discrete"), "--device", "Mali", ok=False)
+
+    def test_text_report_tells_the_same(self):
+        result = run(emulated("mali-g52"))
+        self.assertEqual(result.returncode, 0, result.stderr)
+        for text in ["libOpenCL.so", "Mali-G52", *PATHS, " ms"]:
+            self.assertIn(text, result.stdout)
+
+    def test_names_the_vendor_library_that_was_loaded(self):
+        search_path = ":".join(filter(None, [VENDOR_FOLDER, os.environ.get("LD_LIBRARY_PATH")]))
+        report = self.report({"LD_LIBRARY_PATH": search_path, "TEST_DRIVER": "mali-g52"})
+        self.assertIn("vendor", report["library"])
+        self.assertEqual(report["chosen"]["name"], "Mali-G52")
+
+    def test_fails_without_a_driver(self):
+        self.assertEqual(self.report({"OCL_ICD_VENDORS": "/nonexistent/libvendor.so"}, ok=False)["devices"], [])
+
+    def test_fails_when_kernels_do_not_build_or_run(self):
+        for fault in ("clBuildProgram:1+", "event:1+"):
+            with self.subTest(fault):
+                report = self.report(emulated("khr") | {"TEST_DRIVER_FAIL": fault}, ok=False)
+                self.assertTrue(all(not test["passed"] and test["detail"] for test in report["self_test"]))
+
+
+unittest.main(argv=sys.argv[:1] + sys.argv[4:])
