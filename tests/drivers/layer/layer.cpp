@@ -62,7 +62,7 @@ cl_int release(Handle object, cl_int (*pocl_release)(Handle))
     if (references == 0) {
         if constexpr (std::is_same_v<Handle, cl_mem>)
             forget_buffer(object);
-        else if constexpr (std::is_same_v<Handle, cl_context> || std::is_same_v<Handle, cl_command_queue>)
+        else if constexpr (std::is_same_v<Handle, cl_context>)
             fds_settle();
         else
             forget_execution_object(object);
