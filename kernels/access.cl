@@ -80,9 +80,12 @@ INLINE void store_chunk(global uchar *at, uint4 chunk, const int size)
         ((global Unaligned4 *)(at + 8))->value = chunk.z;
 }
 
+#define SECOND_CELL_BIT(cell) (8 * (cell))
+
 // Indexing by the cell's own type lets a CPU scale the index as it loads.
-INLINE uint4 load_two_cells(global const uchar *row, uint x, const int cell)
+INLINE uint4 load_two_cells(const Source *source, const int p, int row_offset, uint x, const int cell)
 {
+    global const uchar *row = source_at(source, p, row_offset);
     if (cell == 3)
         return (uint4)(load_chunk(row + 3 * x, 4).x, load_chunk(row + 3 * x + 4, 2).x, 0u, 0u);
     return load_chunk(cell == 1   ? row + x
@@ -151,27 +154,29 @@ INLINE void store_chunk(global uchar *at, uint4 value, const int size)
     }
 }
 
-// The host picks the general reader for a frame whose cells are not aligned.
-INLINE uint4 load_two_cells(global const uchar *row, uint x, const int cell)
+// The cells are loaded one by one, so nothing is gained by packing them.
+#define SECOND_CELL_BIT(cell) 64
+
+INLINE uint2 load_cell(global const uchar *at, const int cell)
 {
-    global const uchar *at = row + x * cell;
-    global const ushort *shorts = (global const ushort *)at;
-    global const uint *words = (global const uint *)at;
-    if (cell == 1)
-        return (uint4)(at[0] | (uint)at[1] << 8, 0u, 0u, 0u);
-    if (cell == 2)
-        return (uint4)(shorts[0] | (uint)shorts[1] << 16, 0u, 0u, 0u);
+    if (cell == 8)
+        return vload2(0, (global const uint *)at);
     if (cell == 3)
-        return (uint4)(as_uint(vload4(0, at)), at[4] | (uint)at[5] << 8, 0u, 0u);
-    if (cell == 4)
-        return (uint4)(words[0], words[1], 0u, 0u);
-    return vload4(0, words);
+        return (uint2)(at[0] | (uint)at[1] << 8 | (uint)at[2] << 16, 0u);
+    return (uint2)(cell == 1 ? *at : cell == 2 ? *(global const ushort *)at : *(global const uint *)at, 0u);
+}
+
+// The host picks the general reader for a frame whose cells are not aligned.
+INLINE uint4 load_two_cells(const Source *source, const int p, int row_offset, uint x, const int cell)
+{
+    global const uchar *at = source_at(source, p, row_offset + x * cell);
+    return (uint4)(load_cell(at, cell), load_cell(at + cell, cell));
 }
 
 #endif
 
 // Two neighbouring cells for each lane, from a position of its own.
-INLINE Words gather_cells(global const uchar *plane, const IntLanes *x, const IntLanes *y, int stride, const int cell)
+INLINE Words gather_cells(const Source *source, const int p, const IntLanes *x, const IntLanes *y, const int cell)
 {
     UintLanes lanes[4];
     union {
@@ -180,7 +185,7 @@ INLINE Words gather_cells(global const uchar *plane, const IntLanes *x, const In
     } shorts;
 #pragma unroll
     for (int i = 0; i < LANES; i++) {
-        const uint4 cells = load_two_cells(plane + y->lane[i] * stride, x->lane[i], cell);
+        const uint4 cells = load_two_cells(source, p, y->lane[i] * source->settings->src_stride[p], x->lane[i], cell);
         set_lane(lanes, i, cells);
         shorts.lane[i] = (ushort)cells.x;
     }

@@ -9,7 +9,7 @@ INLINE Samples matrix_offsets(const Settings *settings)
     Samples samples;
 #pragma unroll
     for (int c = 0; c < 4; c++)
-        samples.c[c] = (floatN)(settings->matrix[c][3]);
+        samples.c[c] = (floatN)(settings->matrix[4 * c + 3]);
     return samples;
 }
 
@@ -21,10 +21,10 @@ INLINE void add_products(Samples *out, const int outputs, const Samples *in, con
 #pragma unroll
         for (int k = 0; k < 3; k++)
             if (HAS(outputs, c) && HAS(inputs, k))
-                out->c[c] += settings->matrix[c][k] * in->c[k];
+                out->c[c] += settings->matrix[4 * c + k] * in->c[k];
     }
     if (HAS(outputs & inputs, 3))
-        out->c[3] += settings->matrix[3][0] * in->c[3];
+        out->c[3] += settings->matrix[4 * 3] * in->c[3];
 }
 
 // The tables begin with the curve. It is indexed by the fourth root, because transfer functions are steep near 0.

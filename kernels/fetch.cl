@@ -25,13 +25,13 @@ INLINE intN byte_offset(const Source *source, const int p, intN column, intN y)
 #endif
 }
 
-INLINE intN gather_bytes(global const uchar *plane, intN offsets)
+INLINE intN gather_bytes(const Source *source, const int p, intN offsets)
 {
     IntLanes lanes;
     lanes.all = offsets;
 #pragma unroll
     for (int i = 0; i < LANES; i++)
-        lanes.lane[i] = plane[lanes.lane[i]];
+        lanes.lane[i] = *source_at(source, p, lanes.lane[i]);
     return lanes.all;
 }
 
@@ -47,11 +47,11 @@ INLINE intN fetch(const Source *source, const int c, intN x, intN y)
             bit = in_group == k ? (intN)(SRC_GROUP_BIT(c, k)) : bit;
     bit += group * SRC_GROUP_BITS(c);
 
-    const intN first = gather_bytes(source->plane[p], byte_offset(source, p, (bit >> 3) ^ SRC_SWAP_MASK, y));
+    const intN first = gather_bytes(source, p, byte_offset(source, p, (bit >> 3) ^ SRC_SWAP_MASK, y));
     if (SRC_DEPTH(c) == 8)
         return first;
     const intN last_column = ((bit + (SRC_DEPTH(c) - 1)) >> 3) ^ SRC_SWAP_MASK;
-    const intN last = gather_bytes(source->plane[p], byte_offset(source, p, last_column, y));
+    const intN last = gather_bytes(source, p, byte_offset(source, p, last_column, y));
     const intN value =
         SRC_MSB_FIRST ? (first << 8 | last) >> (16 - SRC_DEPTH(c) - (bit & 7)) : (first | last << 8) >> (bit & 7);
     return value & (int)(0xffffffffu >> (32 - SRC_DEPTH(c)));
@@ -66,14 +66,13 @@ INLINE void fetch_samples(Samples *samples, const Source *source, const int comp
             continue;
 #if SRC_PALETTE
         // An entry is the word 0xAARRGGBB.
-        samples->c[c] =
-            convert_floatN(gather_bytes(source->plane[1], 4 * fetch(source, 0, x, y) + (c < 3 ? 2 - c : 3)));
+        samples->c[c] = convert_floatN(gather_bytes(source, 1, 4 * fetch(source, 0, x, y) + (c < 3 ? 2 - c : 3)));
 #elif SRC_DEPTH(0) == 32
         IntLanes lanes;
         lanes.all = byte_offset(source, c, 4 * x, y);
 #pragma unroll
         for (int i = 0; i < LANES; i++)
-            lanes.lane[i] = *(global const int *)(source->plane[c] + lanes.lane[i]);
+            lanes.lane[i] = *(global const int *)source_at(source, c, lanes.lane[i]);
         samples->c[c] = as_floatN(lanes.all);
 #else
         samples->c[c] = convert_floatN(fetch(source, c, x, y));

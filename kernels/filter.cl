@@ -36,18 +36,19 @@ typedef struct {
     bool single_line;
 } BlockTaps;
 
-INLINE BlockTaps find_taps(const Settings *settings, global const int *slot, const int in_grid, const int out_grid,
-                           int block, int row)
+INLINE BlockTaps find_taps(const Source *source, int slot, const int in_grid, const int out_grid, int block, int row)
 {
+    const Settings *settings = source->settings;
     const int table = 2 * out_grid + in_grid;
     BlockTaps taps;
     taps.groups = out_grid == FULL_GRID ? 2 : 1;
     taps.across_count = ACROSS_TAPS(table) ? ACROSS_TAPS(table) : settings->across_taps[table];
     taps.down_count = DOWN_TAPS(table) ? DOWN_TAPS(table) : settings->down_taps[table];
     taps.single_line = settings->single_line[table];
-    taps.across[0] = slot + (settings->across_at[table] + block * taps.groups * taps.across_count * 2 * LANES);
+    taps.across[0] = source->tables +
+                     (uint)(slot + settings->across_at[table] + block * taps.groups * taps.across_count * 2 * LANES);
     taps.across[1] = taps.across[0] + (taps.groups - 1) * taps.across_count * 2 * LANES;
-    taps.down = slot + (settings->down_at[table] + row * taps.down_count * 2);
+    taps.down = source->tables + (uint)(slot + settings->down_at[table] + row * taps.down_count * 2);
     return taps;
 }
 
@@ -162,11 +163,10 @@ INLINE bool filter_separably(Pairs *result, const Source *source, const int comp
 #endif
 
 // Filters components that share a grid, for one row of one block of the output's grid.
-INLINE Pairs filter(const Source *source, global const int *slot, const int components, const int out_grid, int block,
-                    int row)
+INLINE Pairs filter(const Source *source, int slot, const int components, const int out_grid, int block, int row)
 {
     const BlockTaps taps =
-        find_taps(source->settings, slot, components & IN_CHROMA ? CHROMA_GRID : FULL_GRID, out_grid, block, row);
+        find_taps(source, slot, components & IN_CHROMA ? CHROMA_GRID : FULL_GRID, out_grid, block, row);
     Pairs result = no_pairs();
 #if SEPARABLE
     if (filter_separably(&result, source, components, &taps))

@@ -78,13 +78,14 @@ typedef struct {
 } Pairs;
 
 typedef struct {
-    global const uchar *plane[4];
+    global const uchar *buffer[4];
     global const int *tables;
     const Settings *settings;
 } Source;
 
 typedef struct {
-    global uchar *plane[4];
+    global uchar *buffer[4];
+    int slot_offset;
     const Settings *settings;
 } Target;
 
@@ -94,19 +95,31 @@ typedef struct {
         global uchar *restrict dst2, global uchar *restrict dst3, global const int *restrict tables,                   \
         const Settings settings
 
-#define OPEN_FRAMES(source, target, slot_offset)                                                                       \
+#define OPEN_FRAMES(source, target, slot_start)                                                                        \
     Source source;                                                                                                     \
     Target target;                                                                                                     \
-    source.plane[0] = src0 + settings.src_offset[0];                                                                   \
-    source.plane[1] = src1 + settings.src_offset[1];                                                                   \
-    source.plane[2] = src2 + settings.src_offset[2];                                                                   \
-    source.plane[3] = src3 + settings.src_offset[3];                                                                   \
-    target.plane[0] = dst0 + (settings.dst_offset[0] + (slot_offset));                                                 \
-    target.plane[1] = dst1 + (settings.dst_offset[1] + (slot_offset));                                                 \
-    target.plane[2] = dst2 + (settings.dst_offset[2] + (slot_offset));                                                 \
-    target.plane[3] = dst3 + (settings.dst_offset[3] + (slot_offset));                                                 \
+    source.buffer[0] = src0;                                                                                           \
+    source.buffer[1] = src1;                                                                                           \
+    source.buffer[2] = src2;                                                                                           \
+    source.buffer[3] = src3;                                                                                           \
+    target.buffer[0] = dst0;                                                                                           \
+    target.buffer[1] = dst1;                                                                                           \
+    target.buffer[2] = dst2;                                                                                           \
+    target.buffer[3] = dst3;                                                                                           \
+    target.slot_offset = (slot_start);                                                                                 \
     source.tables = tables;                                                                                            \
     source.settings = target.settings = &settings
+
+// An address is one 32-bit offset from its buffer: each step in 64 bits would cost a GPU two more instructions.
+INLINE global const uchar *source_at(const Source *source, const int p, int offset)
+{
+    return source->buffer[p] + (uint)(source->settings->src_offset[p] + offset);
+}
+
+INLINE global uchar *target_at(const Target *target, const int p, int offset)
+{
+    return target->buffer[p] + (uint)(target->settings->dst_offset[p] + target->slot_offset + offset);
+}
 
 INLINE Samples no_samples(void)
 {

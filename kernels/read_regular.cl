@@ -7,13 +7,13 @@
 //   read_one    a single sample
 // Rows, and the columns of the last two, are counted on the components' own grid.
 
-INLINE floatN unpack(const Words *words, const int c, const int sample)
+INLINE floatN unpack(const Words *words, const int c, const int bit)
 {
-    const int bit = SRC_BIT(c) + sample * SRC_GROUP_BITS(c);
     const uintN word = swap_bytes(words->word[bit / 32], SRC_SWAP_MASK);
+    const uint mask = 0xffffffffu >> (32 - SRC_DEPTH(c));
     if (SRC_DEPTH(c) == 32)
         return as_floatN(word);
-    return convert_floatN(as_intN((word >> (bit % 32)) & (0xffffffffu >> (32 - SRC_DEPTH(c)))));
+    return convert_floatN(as_intN((word >> (bit % 32)) & mask));
 }
 
 INLINE void read_run(Pairs *pairs, const Source *source, const int components, int x, int last, int y)
@@ -25,14 +25,14 @@ INLINE void read_run(Pairs *pairs, const Source *source, const int components, i
             continue;
         const int first_cell = x >> SRC_PLANE_X_SHIFT(p);
         const int at = y * source->settings->src_stride[p] + first_cell * SRC_CELL_BYTES(p);
-        const Words words = load_run(source->plane[p] + at, (last >> SRC_PLANE_X_SHIFT(p)) - first_cell + 1,
+        const Words words = load_run(source_at(source, p, at), (last >> SRC_PLANE_X_SHIFT(p)) - first_cell + 1,
                                      SRC_CELL_BYTES(p), SRC_LANE_BYTES(p));
 #pragma unroll
         for (int c = 0; c < 4; c++) {
             if (HAS(wanted, c))
-                pairs->first.c[c] = unpack(&words, c, 0);
+                pairs->first.c[c] = unpack(&words, c, SRC_BIT(c));
             if (HAS(wanted & IN_FULL, c))
-                pairs->second.c[c] = unpack(&words, c, 1);
+                pairs->second.c[c] = unpack(&words, c, SRC_BIT(c) + SRC_GROUP_BITS(c));
         }
     }
 }
@@ -45,12 +45,12 @@ INLINE void read_pairs(Pairs *pairs, const Source *source, const int components,
         if (!wanted)
             continue;
         const int cell = SRC_GROUP_BITS(HAS(wanted, 0) ? 0 : HAS(wanted, 1) ? 1 : HAS(wanted, 2) ? 2 : 3) / 8;
-        const Words words = gather_cells(source->plane[p], x, y, source->settings->src_stride[p], cell);
+        const Words words = gather_cells(source, p, x, y, cell);
 #pragma unroll
         for (int c = 0; c < 4; c++) {
             if (HAS(wanted, c)) {
-                pairs->first.c[c] = unpack(&words, c, 0);
-                pairs->second.c[c] = unpack(&words, c, 1);
+                pairs->first.c[c] = unpack(&words, c, SRC_BIT(c));
+                pairs->second.c[c] = unpack(&words, c, SRC_BIT(c) + SECOND_CELL_BIT(cell));
             }
         }
     }
@@ -59,7 +59,7 @@ INLINE void read_pairs(Pairs *pairs, const Source *source, const int components,
 INLINE float read_one_component(const Source *source, const int c, int x, int y)
 {
     global const uchar *cell =
-        source->plane[SRC_PLANE(c)] + (y * source->settings->src_stride[SRC_PLANE(c)] + x * (SRC_GROUP_BITS(c) / 8));
+        source_at(source, SRC_PLANE(c), y * source->settings->src_stride[SRC_PLANE(c)] + x * (SRC_GROUP_BITS(c) / 8));
     const int first = SRC_BIT(c) / 8;
     const int last = (SRC_BIT(c) + SRC_DEPTH(c) - 1) / 8;
     if (SRC_DEPTH(c) == 32)

@@ -11,8 +11,8 @@ INLINE Samples border_samples(const Settings *settings)
 }
 
 // Adds what some of the input's components give on one of the output's grids.
-INLINE void add_filtered(Pairs *pixels, const Source *source, global const int *slot, const int inputs,
-                         const int out_grid, int block, int row)
+INLINE void add_filtered(Pairs *pixels, const Source *source, int slot, const int inputs, const int out_grid, int block,
+                         int row)
 {
     const Pairs in = filter(source, slot, inputs, out_grid, block, row);
     add_products(&pixels->first, out_grid == FULL_GRID ? DST_FULL : DST_CHROMA, &in.first, inputs, source->settings);
@@ -27,7 +27,7 @@ RARE
 INLINE
 #endif
     Pairs
-    convert_block(const Source *source, global const int *slot, int block, int y, bool has_chroma)
+    convert_block(const Source *source, int slot, int block, int y, bool has_chroma)
 {
     Pairs pixels;
     pixels.first = pixels.second = matrix_offsets(source->settings);
@@ -71,38 +71,46 @@ kernel void gstcl_resample(KERNEL_ARGUMENTS)
     const int block = (int)get_global_id(0);
     const int x = block * BLOCK_WIDTH;
     const int first_row = (int)get_global_id(1) * RESAMPLE_ROWS;
-    if (x >= settings.dst_width)
+    if (x >= settings.dst_width || first_row >= settings.dst_height)
         return;
     const int slot_number = BATCH ? (int)get_global_id(2) : 0;
     OPEN_FRAMES(source, target, slot_number * settings.slot_bytes);
-    global const int *slot = tables + (settings.first_slot + slot_number * settings.slot_words);
+    const int slot = settings.first_slot + slot_number * settings.slot_words;
     // In a batch each slot's tables begin with its picture; a spare slot's is empty.
-    const int4 picture = BATCH ? *(global const int4 *)slot
+    const int4 picture = BATCH ? *(global const int4 *)(tables + slot)
                                : (int4)(settings.picture[LEFT], settings.picture[TOP], settings.picture[RIGHT],
                                         settings.picture[BOTTOM]);
     const int last_x = min(x + BLOCK_WIDTH, settings.dst_width) - 1;
+    const int last_y = min(first_row + RESAMPLE_ROWS, settings.dst_height) - 1;
+    const int chroma_rows = 1 << DST_Y_SHIFT;
 
-#pragma unroll UNROLL_ROWS
-    for (int r = 0; r < RESAMPLE_ROWS; r++) {
-        const int y = first_row + r;
-        if (y >= settings.dst_height)
-            return;
-        const int chroma_rows = 1 << DST_Y_SHIFT;
-        const bool has_chroma = (y & (chroma_rows - 1)) == 0;
-        Pairs pixels;
-        if (last_x < picture.x || x > picture.z || y + chroma_rows <= picture.y || y > picture.w) {
-            pixels.first = pixels.second = border_samples(&settings);
-        } else {
-            pixels = convert_block(&source, slot, block, y, has_chroma);
-            if (x < picture.x || last_x > picture.z || y < picture.y) {
+    // All rows are read before any is written, so that they share their taps across and their loads overlap.
+    Pairs rows[RESAMPLE_ROWS];
+    if (last_x < picture.x || x > picture.z || (last_y | (chroma_rows - 1)) < picture.y || first_row > picture.w) {
+#pragma unroll
+        for (int r = 0; r < RESAMPLE_ROWS; r++)
+            rows[r].first = rows[r].second = border_samples(&settings);
+    } else {
+#pragma unroll
+        for (int r = 0; r < RESAMPLE_ROWS; r++)
+            rows[r] = convert_block(&source, slot, block, min(first_row + r, last_y),
+                                    ((first_row + r) & (chroma_rows - 1)) == 0);
+        if (x < picture.x || last_x > picture.z || first_row < picture.y || last_y > picture.w) {
+            const float4 border =
+                (float4)(settings.border[0], settings.border[1], settings.border[2], settings.border[3]);
+#pragma unroll
+            for (int r = 0; r < RESAMPLE_ROWS; r++) {
                 // A copy, so that only it has to be in memory.
-                Pairs edge = pixels;
-                draw_border(&edge,
-                            (float4)(settings.border[0], settings.border[1], settings.border[2], settings.border[3]),
-                            picture, x, y);
-                pixels = edge;
+                Pairs edge = rows[r];
+                draw_border(&edge, border, picture, x, first_row + r);
+                rows[r] = edge;
             }
         }
-        write_row(&target, &pixels, x, y, has_chroma, BATCH && picture.z < picture.x);
+    }
+#pragma unroll
+    for (int r = 0; r < RESAMPLE_ROWS; r++) {
+        const int y = first_row + r;
+        if (y <= last_y)
+            write_row(&target, &rows[r], x, y, (y & (chroma_rows - 1)) == 0, BATCH && picture.z < picture.x);
     }
 }

@@ -8,9 +8,9 @@ typedef struct {
     // What the direct kernel reads, and where the resampling kernel draws: left, top, right, bottom, all inclusive.
     int region[4], picture[4];
 
-    // Output component c is matrix[c][0..2] times the input's components, plus matrix[c][3].
-    // Row 3 does the same for alpha, with its factor first.
-    float matrix[4][4];
+    // Row c holds the factors of the input's three components in output component c, and its offset. Row 3 does the
+    // same for alpha, with its factor first. It is flat because rusticl gets the size of a nested array wrong.
+    float matrix[16];
     float border[4];
     int luma_uses_chroma;
     float quantizer;

@@ -103,7 +103,7 @@ INLINE void write_row(const Target *target, const Pairs *pixels, int x, int y, b
         const int block_bytes =
             (DST_PACKING == PACKING_REGULAR && DST_PLANE_X_SHIFT(p) == 2 ? LANES / 2 : LANES) * DST_LANE_BYTES(p);
         const int column = (int)((uint)x / BLOCK_WIDTH) * block_bytes;
-        store_run(target->plane[p] + (row * settings->dst_stride[p] + column),
+        store_run(target_at(target, p, row * settings->dst_stride[p] + column),
                   min(settings->dst_row_bytes[p] - column, block_bytes), &words, DST_LANE_BYTES(p));
     }
 }

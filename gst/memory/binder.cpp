@@ -57,7 +57,7 @@ std::vector<int> dmabuf_fds(GstBuffer *buffer)
 }
 
 Binder::Binder(const std::shared_ptr<Device> &device, const cl::CommandQueue &queue, Access access)
-    : device_(device), queue_(queue), access_(access), cache_(device), staging_(*device, queue)
+    : device_(device), queue_(queue), access_(access), cache_(device), staging_(*device, queue, access)
 {
 }
 
@@ -84,14 +84,6 @@ void Binder::bind(BoundFrame &frame, GstBuffer *buffer, const std::vector<PlaneS
     staging_.place(frame.copies_, frame.planes_);
     for (const auto &import : frame.imports_)
         acquisition.add(*import);
-}
-
-void Binder::transfer(const BoundFrame &frame)
-{
-    if (access_ == Access::Read)
-        staging_.upload(frame.copies_);
-    else
-        staging_.download(frame.copies_);
 }
 
 Binder::Plane Binder::locate(GstBuffer *buffer, const PlaneSpan &span, int index)

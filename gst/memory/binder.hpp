@@ -48,7 +48,7 @@ public:
     void bind(BoundFrame &frame, GstBuffer *buffer, const std::vector<PlaneSpan> &spans, const MemoryPolicy &policy,
               Acquisition &acquisition);
     // Enqueues the copies of a frame: before the kernels for input, after them for output.
-    void transfer(const BoundFrame &frame);
+    void transfer(const BoundFrame &frame) { staging_.transfer(frame.copies_); }
 
     ImportCache &cache() { return cache_; }
     uint64_t imports() const { return imports_; }

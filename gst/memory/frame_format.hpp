@@ -39,8 +39,10 @@ struct PlaneSpan {
     size_t offset = 0;
     size_t bytes = 0;
     int stride = 0;
-    // Equal to `bytes` if the span has no padding.
+    // Equal to `bytes` if the rows touch.
     size_t row_bytes = 0;
+
+    bool has_padding() const { return row_bytes != bytes; }
 };
 
 // Throws unless they all lie within the buffer. A tensor is a single span.

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "memory/staging.hpp"
 
+#include "support/error.hpp"
 #include "support/rounding.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <numeric>
 
 namespace gstcl {
 namespace {
@@ -94,9 +96,14 @@ void Staging::place(std::vector<PlaneCopy> &copies, DevicePlanes &planes)
 {
     size_t end = 0;
     for (PlaneCopy &copy : copies) {
-        copy.staged_at = round_up(end, plane_alignment);
-        end = copy.staged_at + copy.span.bytes;
+        // NVIDIA reads a rectangle only if it lies on whole rows of the buffer.
+        const size_t row = access_ == Access::Write && copy.span.has_padding() ? copy.span.stride : 1;
+        copy.staged_at = round_up(end, std::lcm(row, plane_alignment));
+        end = copy.staged_at + round_up(copy.span.bytes, row);
     }
+    if (end > max_frame_bytes)
+        throw Error(Error::Kind::Buffer, "The frame's planes span ", end,
+                    " bytes, beyond the limit of 2 GiB. Use smaller strides.");
     if (end > size_) {
         size_ = 0;
         pinned_.reset();
@@ -106,6 +113,14 @@ void Staging::place(std::vector<PlaneCopy> &copies, DevicePlanes &planes)
     }
     for (const PlaneCopy &copy : copies)
         planes[copy.plane] = {buffer_(), static_cast<int>(copy.staged_at), copy.span.stride};
+}
+
+void Staging::transfer(const std::vector<PlaneCopy> &copies)
+{
+    if (access_ == Access::Read)
+        upload(copies);
+    else
+        download(copies);
 }
 
 void Staging::upload(const std::vector<PlaneCopy> &copies)
@@ -148,15 +163,15 @@ void Staging::upload_through_pinned(const std::vector<PlaneCopy> &copies)
 void Staging::download(const std::vector<PlaneCopy> &copies) const
 {
     for (const auto &[plane, span, host, pinned, staged_at] : copies) {
-        if (span.row_bytes == span.bytes) {
+        if (!span.has_padding()) {
             queue_.enqueueReadBuffer(buffer_, CL_FALSE, staged_at, span.bytes, host);
             continue;
         }
         // The padding between the rows is not ours to write.
         const size_t stride = span.stride;
         const size_t rows = (span.bytes - span.row_bytes) / stride + 1;
-        queue_.enqueueReadBufferRect(buffer_, CL_FALSE, {staged_at, 0, 0}, {0, 0, 0}, {span.row_bytes, rows, 1}, stride,
-                                     0, stride, 0, host);
+        queue_.enqueueReadBufferRect(buffer_, CL_FALSE, {0, staged_at / stride, 0}, {0, 0, 0},
+                                     {span.row_bytes, rows, 1}, stride, 0, stride, 0, host);
     }
 }
 

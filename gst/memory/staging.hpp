@@ -19,22 +19,28 @@ struct PlaneCopy {
 // The `copy` path: a buffer on the device that stands in for such planes.
 class Staging {
 public:
-    Staging(const Device &device, const cl::CommandQueue &queue) : device_(device), queue_(queue) {}
+    Staging(const Device &device, const cl::CommandQueue &queue, Access access)
+        : device_(device), queue_(queue), access_(access)
+    {
+    }
     Staging(const Staging &) = delete;
     Staging &operator=(const Staging &) = delete;
     ~Staging();
 
     // Gives each copy its place, and points its plane there.
     void place(std::vector<PlaneCopy> &copies, DevicePlanes &planes);
-    // Both only enqueue; the host memory is in use until the queue has finished.
-    void upload(const std::vector<PlaneCopy> &copies);
-    void download(const std::vector<PlaneCopy> &copies) const;
+    // Enqueues the copies of input to the device, or of output from it. Their memory is in use until the queue
+    // finishes.
+    void transfer(const std::vector<PlaneCopy> &copies);
 
 private:
+    void upload(const std::vector<PlaneCopy> &copies);
+    void download(const std::vector<PlaneCopy> &copies) const;
     void upload_through_pinned(const std::vector<PlaneCopy> &copies);
 
     const Device &device_;
     const cl::CommandQueue &queue_;
+    Access access_;
     size_t size_ = 0;
     cl::Buffer buffer_;
     std::optional<PinnedMemory> pinned_;

@@ -57,8 +57,8 @@ void set_colour(KernelSettings &settings, const Pass &pass, const Options &optio
     const auto rows = rows_of(pass.matrix);
     assign(settings.border, pass.border);
     for (int c = 0; c < 4; c++) {
-        assign(settings.matrix[c], rows[c]);
-        settings.matrix[c][3] += half;
+        std::copy(rows[c].begin(), rows[c].end(), &settings.matrix[4 * c]);
+        settings.matrix[4 * c + 3] += half;
         settings.border[c] += half;
     }
     settings.luma_uses_chroma = pass.luma_uses_chroma();

@@ -166,9 +166,9 @@ std::string argument_expression(const UserArgument &argument, int &word)
     case Role::Position:
         return "to";
     case Role::InPlane:
-        return concat("from.plane[", argument.plane, "]");
+        return concat("source_at(&from, ", argument.plane, ", 0)");
     case Role::OutPlane:
-        return concat("to.plane[", argument.plane, "]");
+        return concat("target_at(&to, ", argument.plane, ", 0)");
     case Role::InStride:
         return concat("from.settings->src_stride[", argument.plane, "]");
     case Role::OutStride:
@@ -240,7 +240,6 @@ std::string program_source(const Pass &pass, const Options &options, const Tunin
 
     definitions.define("ANY_ALIGNMENT", tuning.any_alignment);
     definitions.define("RESAMPLE_ROWS", tuning.resample_rows);
-    definitions.define("UNROLL_ROWS", tuning.unroll_rows ? tuning.resample_rows : 1);
     define_format(definitions, "SRC_", pass.source.format);
     define_fetching(definitions, pass.source.format);
     define_format(definitions, "DST_", pass.target.format);

@@ -11,8 +11,8 @@ Tuning tuning_for(const Device &device)
 {
     constexpr Tuning cpu = {
         .lanes = 8, .any_alignment = true, .separable = true, .group = {32, 4}, .transposing_group = {2, 64}};
-    constexpr Tuning scalar_gpu = {.lanes = 2, .group = {32, 4}, .transposing_group = {8, 16}};
-    constexpr Tuning vector_gpu = {.unroll_rows = false};
+    constexpr Tuning scalar_gpu = {.lanes = 2, .group = {32, 4}, .transposing_group = {4, 32}};
+    constexpr Tuning vector_gpu = {};
 
     const char *forced = g_getenv("GST_OPENCL_LANES");
     if (!forced || !*forced)

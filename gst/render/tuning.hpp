@@ -16,7 +16,6 @@ struct Tuning {
     // Skip rows whose weights are zero, at the price of a branch between loads.
     bool skips_lines = true;
     int resample_rows = 2;
-    bool unroll_rows = true;
     // Work-items across and down. A transposing group is tall, so that it uses up the cache lines that it touches.
     std::array<size_t, 2> group = {32, 2};
     std::array<size_t, 2> transposing_group = {4, 16};
