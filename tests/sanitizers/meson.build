@@ -1,10 +1,12 @@
 sanitizers_dir = meson.current_source_dir()
 
-add_test_setup('asan', timeout_multiplier: 2, env: {
+# Mesa leaks from a library that it has unloaded by then, which no suppression can name.
+sanitizer_env = {'G_SLICE': 'always-malloc', 'OCL_ICD_VENDORS': 'pocl.icd'}
+
+add_test_setup('asan', timeout_multiplier: 2, env: sanitizer_env + {
   'ASAN_OPTIONS': 'allocator_may_return_null=1',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + sanitizers_dir / 'lsan.supp',
   'UBSAN_OPTIONS': 'print_stacktrace=1',
-  'G_SLICE': 'always-malloc',
 })
 
 # The tracer warns at gst_deinit(). It cannot share a run with LeakSanitizer: GStreamer 1.22 leaks a tracer's factory.
@@ -13,8 +15,7 @@ add_test_setup('leaks', env: {'GST_TRACERS': 'leaks', 'GST_DEBUG': 'GST_TRACER:7
 glib_annotations = shared_module('glib-annotations', 'glib_annotations.cpp',
   dependencies: [gst_dep.partial_dependency(compile_args: true, includes: true), dl_dep],
   override_options: ['b_sanitize=none'])
-add_test_setup('tsan', timeout_multiplier: 2, env: {
+add_test_setup('tsan', timeout_multiplier: 2, env: sanitizer_env + {
   'LD_PRELOAD': glib_annotations.full_path(),
   'TSAN_OPTIONS': 'halt_on_error=1:suppressions=' + sanitizers_dir / 'tsan.supp',
-  'G_SLICE': 'always-malloc',
 })
