@@ -1,0 +1,27 @@
+fuzzing = ['-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=undefined']
+if cpp.get_id() != 'clang' or not cpp.has_header('fuzzer/FuzzedDataProvider.h')
+  subdir_done()
+endif
+
+# Each target compiles its own copy of the parser, as libFuzzer needs it instrumented.
+parsers = {
+  'cache_file': ['opencl/binary_cache.cpp', 'dmabuf/fd.cpp'],
+  'device_selector': ['opencl/device_choice.cpp'],
+  'frame_layout': ['memory/frame_format.cpp', 'plan/format_probe.cpp', 'plan/frame_layout.cpp', 'plan/geometry.cpp',
+    'plan/pixel_format.cpp'],
+  'kernel_signature': ['plan/user_function.cpp'],
+}
+foreach name, parser : parsers
+  sources = [name + '.cpp']
+  foreach path : parser
+    sources += files('..' / '..' / 'gst' / path)
+  endforeach
+  target = executable('fuzz-' + name, sources,
+    include_directories: core_includes,
+    dependencies: [gst_dep, gst_video_dep, gst_allocators_dep],
+    cpp_args: fuzzing,
+    link_args: fuzzing,
+    build_by_default: false)
+  test('fuzz-' + name, target, args: ['-seed=1', '-runs=40000', '-max_len=512', '-len_control=0', '-verbosity=0'],
+    suite: 'fuzz', env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'}, timeout: 300)
+endforeach
