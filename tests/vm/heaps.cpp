@@ -19,11 +19,10 @@ Picture picture(unsigned seed)
 
 // Downstream reads GstVideoMeta and has no pool, so the element wants dma-bufs of its own.
 struct Converter : Harness {
-    explicit Converter(const std::string &properties, const Job &job = yuy2_for_screen)
-        : Harness(job.element + (" " + properties))
+    explicit Converter(const std::string &properties) : Harness("clconvertscale " + properties)
     {
         if (started())
-            set_caps(input_caps(job), job.output);
+            set_caps(input_caps(yuy2_for_screen), for_screen);
     }
 
     void expect_output_from(const char *exporter) const
@@ -85,6 +84,9 @@ GST_START_TEST(a_heap_of_another_name_is_found)
 }
 GST_END_TEST
 
+// Padding gives a small frame the 3686400 bytes of BGRx 1280x720, whose pixels would take the guest seconds.
+const std::string as_large_as_720p = "stride-align=1024 height-align=3600";
+
 void make_small_contiguous_heap(size_t bytes)
 {
     use_an_importing_driver();
@@ -95,7 +97,7 @@ void make_small_contiguous_heap(size_t bytes)
 GST_START_TEST(a_slow_consumer_is_held_back_before_a_small_heap_runs_out)
 {
     make_small_contiguous_heap(32 * mebibyte);
-    const Converter converter("", yuy2_to_720p);
+    const Converter converter(as_large_as_720p);
     std::vector<Buffer> held(8);
     for (Buffer &output : held)
         output = converter.process(make_frame(picture(1)));
@@ -117,7 +119,7 @@ GST_START_TEST(a_heap_that_runs_out_is_named_with_the_size)
     make_small_contiguous_heap(4 * mebibyte);
     constexpr const char *heap_and_size = "(?=.*reserved)(?=.*3686400)";
     {
-        const Converter converter("", yuy2_to_720p);
+        const Converter converter(as_large_as_720p);
         std::vector<Buffer> held(3);
         for (Buffer &output : held) {
             output = converter.process(make_frame(picture(1)));
@@ -126,7 +128,7 @@ GST_START_TEST(a_heap_that_runs_out_is_named_with_the_size)
         expect_message(converter.warnings(), heap_and_size);
     }
     limit_heap("reserved", mebibyte);
-    Converter("output-memory=dma-heap heap=reserved", yuy2_to_720p).expect_error(heap_and_size);
+    Converter(as_large_as_720p + " output-memory=dma-heap heap=reserved").expect_error(heap_and_size);
 }
 GST_END_TEST
 

@@ -24,9 +24,6 @@ constexpr Job yuy2_for_screen{"clconvertscale", yuy2, for_screen};
 constexpr Job nv12_for_screen{"clconvertscale", nv12, for_screen};
 constexpr Job yuy2_for_encoder{"clconvertscale", yuy2, for_encoder};
 constexpr Job nv12_for_encoder{"clconvertscale", nv12, for_encoder};
-// 3.5 MiB a frame, but nearly all border, which is quick.
-constexpr Job yuy2_to_720p{"clconvertscale fit=letterbox crop-right=318", yuy2,
-                           "video/x-raw,format=BGRx,width=1280,height=720"};
 constexpr Job bayer_for_screen{"clconvertscale black-level=16 white-balance=<1.2,1.0,0.9>", "video/x-bayer,format=grbg",
                                for_screen};
 constexpr Job yuy2_to_tensor{

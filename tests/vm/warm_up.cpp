@@ -31,8 +31,7 @@ GST_START_TEST(programs_are_cached)
         for (const Job &job : {yuy2_for_encoder, nv12_for_encoder, yuy2_to_tensor, yuy2_inverted})
             run(job);
     if (__i__ == 0)
-        for (const Job &job : {bayer_for_screen, yuy2_to_720p})
-            run(job);
+        run(bayer_for_screen);
 }
 GST_END_TEST
 
