@@ -56,6 +56,9 @@ Rect cropped_by_meta(GstBuffer *buffer, Size frame)
 Stream::Stream(FrameFormat input, FrameFormat output, std::shared_ptr<const Settings> settings, Warn warn)
     : input_(std::move(input)), output_(std::move(output)), settings_(std::move(settings)), warn_(std::move(warn))
 {
+    for (const FrameFormat *format : {&input_, &output_})
+        if (!format->assumption.empty())
+            GST_INFO("%s", format->assumption.c_str());
     const Options &options = settings_->options;
     if (options.function)
         check_planes(*options.function, input_.picture.format.planes, output_.picture.format.planes);

@@ -242,7 +242,8 @@ OwnMemory own_output_memory(const Allocation &allocation, const FrameFormat &for
 std::string recipe_of(const Request &request, const OwnMemory &memory)
 {
     const GstVideoAlignment alignment = request.alignment.value_or(GstVideoAlignment{});
-    return concat(memory.sources.front().name, ", ", request.least, " to ", request.most, " buffers, memory alignment ",
+    return concat(memory.sources.front().name, ", ", request.least, " to ",
+                  request.most != 0 ? concat(request.most) : "any number of", " buffers, memory alignment ",
                   request.params.align, "/", request.params.prefix, "/", request.params.padding, ", padding ",
                   alignment.padding_left, "/", alignment.padding_right, "/", alignment.padding_top, "/",
                   alignment.padding_bottom, ", stride masks ", join(alignment.stride_align, "/"));

@@ -2,7 +2,6 @@
 #include "memory/frame_format.hpp"
 
 #include "support/error.hpp"
-#include "support/log.hpp"
 #include "support/owned.hpp"
 
 #include <gst/allocators/allocators.h>
@@ -52,10 +51,6 @@ GstVideoColorimetry completed_colorimetry(const char *tag, const GstVideoInfo &i
         result.transfer = given.transfer;
     if (is_known(GST_TYPE_VIDEO_COLOR_PRIMARIES, given.primaries))
         result.primaries = given.primaries;
-    if (!gst_video_colorimetry_is_equal(&given, &result))
-        GST_INFO("assuming colorimetry %s for %s %dx%d, which is tagged %s",
-                 take_string(gst_video_colorimetry_to_string(&result)).c_str(), info.finfo->name, info.width,
-                 info.height, tag ? tag : "with none");
     return result;
 }
 
@@ -96,6 +91,11 @@ FrameFormat parse_video(const GstCaps *caps)
                       .colorimetry = completed_colorimetry(gst_structure_get_string(structure, "colorimetry"), info),
                       .cosited_x = (info.chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0,
                       .cosited_y = (info.chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0};
+    const char *tag = gst_structure_get_string(structure, "colorimetry");
+    if (!tag || !gst_video_colorimetry_matches(&format.picture.colorimetry, tag))
+        format.assumption =
+            concat("assuming colorimetry ", take_string(gst_video_colorimetry_to_string(&format.picture.colorimetry)),
+                   " for ", name, " ", to_string(format.picture.size), ", whose tag is ", tag ? tag : "missing");
     format.layout = {.size = format.picture.size, .bytes = info.size};
     for (int plane = 0; plane < pixels->planes; plane++)
         format.layout.planes[plane] = {info.offset[plane], info.stride[plane]};

@@ -18,6 +18,8 @@ struct FrameFormat {
     std::optional<GstVideoInfo> video;
     // The caps promise dma-bufs.
     bool dmabuf = false;
+    // What had to be assumed of the colorimetry, for the log.
+    std::string assumption;
 
     bool is_tensor() const { return picture.format.sample_type != SampleType::Video; }
 };

@@ -7,7 +7,7 @@
 
 namespace gstcl {
 
-// A failure whose text names the cause and the remedy. elements/guard.hpp puts it on the bus.
+// A failure whose text names the cause and the remedy. elements/bus.hpp puts it on the bus.
 class Error : public std::runtime_error {
 public:
     enum class Kind { Settings, Caps, Buffer, Device, Memory };
