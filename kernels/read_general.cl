@@ -3,6 +3,10 @@
 
 INLINE void read_run(Pairs *pairs, const Source *source, const int components, int x, int last, int y)
 {
+#ifdef READ_INNER_RUN
+    if (READ_INNER_RUN(pairs, source, x, last, y))
+        return;
+#endif
     const intN first = x + 2 * LANE_NUMBERS;
     if (components & IN_FULL) {
         READ_SAMPLES(&pairs->first, source, components & IN_FULL, min(first, (intN)(last)), (intN)(y));

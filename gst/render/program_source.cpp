@@ -134,7 +134,8 @@ void define_stages(Definitions &out, const Pass &pass, const Options &options, c
     out.define_table("DOWN_TAPS", grid_pairs, [&](size_t i) { return pass.fixed_down[i]; });
     const auto is_fixed = [](const auto &counts) { return std::count(counts.begin(), counts.end(), 0) == 0; };
     const bool narrow = is_fixed(pass.fixed_across) && is_fixed(pass.fixed_down);
-    out.define("UNROLL_TAPS", narrow ? 8 : 1);
+    // Readers that compute their samples are long, and copies of them would only slow the build.
+    out.define("UNROLL_TAPS", narrow && !pass.source.format.bayer && !options.function ? 8 : 1);
     out.define("SEPARABLE", tuning.separable && !narrow && !pass.transposed() && pass.sampled.format.x_shift() < 2);
     out.define("SKIPS_LINES", tuning.skips_lines);
     out.define("CHROMA_INPUTS", pass.chroma_inputs());
