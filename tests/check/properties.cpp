@@ -33,8 +33,10 @@ std::string value_text(GstElement *element, const std::string &name)
 {
     g_auto(GValue) value = G_VALUE_INIT;
     g_object_get_property(G_OBJECT(element), name.c_str(), &value);
+    if (g_value_fits_pointer(&value) && !g_value_peek_pointer(&value))
+        return name + "=";
     const Owned<gchar> text(gst_value_serialize(&value));
-    return name + "=" + (text ? text.get() : "");
+    return name + "=" + text.get();
 }
 
 GST_START_TEST(stock_properties_keep_their_types_nicks_and_defaults)
