@@ -18,7 +18,6 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILT = Path(sys.argv.pop(1)).resolve()
 YUY2 = "video/x-raw,format=YUY2,width={},height={},pixel-aspect-ratio=1/1"
 EMBED_FRAMES = [f"{'320x180' if n < 4 else '1280x720'}, luma {20 * (n + 1)}" for n in range(8)]
-WHITE_ARRAYS = ["(299, 299, 3) mean BGR [255, 255, 255]"] * 3
 
 
 def run(*command, **options):
@@ -33,6 +32,13 @@ def apply_kernel(name, parameters, caps_format, frame):
             f"width={width}", f"height={height}", "!", "clkernel", f"location={ROOT}/examples/kernels/{name}",
             f'parameters="{parameters}"', "!", "filesink", f"location={folder}/out")
         return np.fromfile(f"{folder}/out", np.uint8).reshape(frame.shape)
+
+
+def expect_arrays(lines, bgr, levels):
+    """Checks what numpy_camera.py has printed. The source's own rounding to Y'CbCr accounts for the levels."""
+    shapes, means = zip(*(line.split(" mean BGR ") for line in lines))
+    np.testing.assert_equal(shapes, ["(299, 299, 3)"] * 3)
+    np.testing.assert_allclose(list(map(json.loads, means)), [bgr] * 3, atol=levels)
 
 
 def noise(*shape):
@@ -57,11 +63,7 @@ class OnTheHost(unittest.TestCase):
     def test_numpy_gets_bgr_without_the_rows_padding(self):
         lines = run(ROOT / "examples/numpy_camera.py",
                     f"videotestsrc pattern=solid-color foreground-color=0xffc08040 ! {YUY2.format(640, 360)}")
-        self.assertEqual(len(lines), 3)
-        for line in lines:
-            shape, mean = line.split(" mean BGR ")
-            self.assertEqual(shape, "(299, 299, 3)")
-            np.testing.assert_allclose(json.loads(mean), [0x40, 0x80, 0xC0], atol=2)
+        expect_arrays(lines, [0x40, 0x80, 0xC0], levels=2)
 
     def test_zebra(self):
         frame = noise(37, 50, 2)
@@ -109,8 +111,8 @@ class InTheGuest(unittest.TestCase):
                         env={**environment, "GST_REGISTRY_UPDATE": "no"})
 
         stats = lines.pop(len(EMBED_FRAMES))
-        self.assertEqual(lines, EMBED_FRAMES + ["tensor: 640x360 at (0, 140)", "camera: 640x360 at (0, 0)"] * 3
-                         + WHITE_ARRAYS)
+        self.assertEqual(lines[:-3], EMBED_FRAMES + ["tensor: 640x360 at (0, 140)", "camera: 640x360 at (0, 0)"] * 3)
+        expect_arrays(lines[-3:], [255, 255, 255], levels=1)
         self.assertEqual(re.search(r"copied-frames=\(guint64\)(\d+)", stats)[1], "0")
 
 
