@@ -45,9 +45,7 @@ def save_png(sample: Any, path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="tools/demo", description=__doc__,
-                                     epilog="With --guest as the first argument it runs in an emulated machine, "
-                                     "on the dma-bufs of a virtual V4L2 camera.")
+    parser = argparse.ArgumentParser(prog="tools/demo", description=__doc__)
     parser.add_argument("--source", help="the start of a launch line, in place of the camera")
     parser.add_argument("--frames", type=int, default=90)
     parser.add_argument("--output", type=Path, default="demo.png")
