@@ -46,4 +46,10 @@ CpuAccess::~CpuAccess()
     sync(fd_, DMA_BUF_SYNC_END | direction_);
 }
 
+void publish_cpu_writes(int fd)
+{
+    // Without a START, which would throw the unwritten lines away on some machines.
+    sync(fd, DMA_BUF_SYNC_END | DMA_BUF_SYNC_WRITE);
+}
+
 } // namespace gstcl

@@ -36,4 +36,7 @@ private:
     uint64_t direction_;
 };
 
+// For writes under a bracket that someone else still has open.
+void publish_cpu_writes(int fd);
+
 } // namespace gstcl

@@ -129,10 +129,11 @@ gboolean src_event(GstBaseTransform *base, GstEvent *event)
 
 GstFlowReturn submit_input_buffer(GstBaseTransform *base, gboolean is_discont, GstBuffer *input)
 {
-    if (succeeds(base, [&](Transform &transform) { transform.prepare_for(input); }))
+    const GstFlowReturn flow = guarded(base, GST_FLOW_ERROR, [&] { return logic(base).prepare_for(input); });
+    if (flow == GST_FLOW_OK)
         return parent_class->submit_input_buffer(base, is_discont, input);
     gst_buffer_unref(input);
-    return GST_FLOW_ERROR;
+    return flow;
 }
 
 GstFlowReturn prepare_output_buffer(GstBaseTransform *base, GstBuffer *input, GstBuffer **output)

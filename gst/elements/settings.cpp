@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/settings.hpp"
 
+#include "memory/frame_format.hpp"
 #include "support/error.hpp"
 
 #include <algorithm>
@@ -228,8 +229,7 @@ void read_picture_properties(const Properties &properties, Settings &settings)
     settings.options.border_argb = properties.natural("border-color");
     settings.options.bayer = bayer_levels_of(properties);
     settings.input_colorimetry = properties.text("input-colorimetry");
-    if (GstVideoColorimetry parsed; !settings.input_colorimetry.empty() &&
-                                    !gst_video_colorimetry_from_string(&parsed, settings.input_colorimetry.c_str()))
+    if (!settings.input_colorimetry.empty() && !parse_colorimetry(settings.input_colorimetry.c_str()))
         throw Error(Error::Kind::Settings, "input-colorimetry=", settings.input_colorimetry,
                     " is no colorimetry. Give a name such as bt709, or range:matrix:transfer:primaries.");
 }

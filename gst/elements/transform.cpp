@@ -2,7 +2,6 @@
 #include "elements/transform.hpp"
 
 #include "elements/bus.hpp"
-#include "elements/caps_styles.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
@@ -133,6 +132,7 @@ void Transform::stop()
     input_caps_.reset();
     output_caps_.reset();
     meta_crop_.reset();
+    upstream_may_stop_pool_ = false;
     // A kernel's file is read again at the next start.
     settings_source_.reset();
     forget_orientation();
@@ -168,8 +168,6 @@ Owned<GstCaps> Transform::fixate_output(const GstCaps *input, const GstCaps *can
     const bool same_input = input_caps_ && gst_caps_is_equal(input, input_caps_.get());
     const Size frame = {format.picture.size.width, format.video ? format.video->height : format.picture.size.height};
     const Fraction aspect = format.picture.pixel_aspect;
-    const bool any_dmabuf = gst_caps_get_size(candidates) > 1 &&
-                            gst_caps_features_contains(gst_caps_get_features(candidates, 0), "memory:DMABuf");
     return job_.fixate_output(
         candidates,
         {.input = tagged.get(),
@@ -177,8 +175,19 @@ Owned<GstCaps> Transform::fixate_output(const GstCaps *input, const GstCaps *can
                           shape.orientation),
          .pixel_aspect = shape.orientation.transposed ? Fraction{aspect.denominator, aspect.numerator} : aspect,
          .square_pixels = shape.explicit_fit,
-         .dmabuf_caps = any_dmabuf && allocation().favours_dmabuf_caps()},
+         .style = preferred_style(candidates)},
         *settings_source_);
+}
+
+// The candidates are in our order, with plain caps first. Downstream's own order shows only without a filter.
+CapsStyle Transform::preferred_style(const GstCaps *candidates) const
+{
+    const auto ours = to_plain(candidates);
+    if (ours.empty() || ours.front().style == ours.back().style)
+        return CapsStyle::Plain;
+    const auto theirs = to_plain(Owned<GstCaps>(gst_pad_peer_query_caps(element_->srcpad, nullptr)).get());
+    const CapsStyle first = theirs.empty() ? CapsStyle::Plain : theirs.front().style;
+    return first != CapsStyle::Plain && allocation().favours_dmabuf_caps() ? first : CapsStyle::Plain;
 }
 
 void Transform::set_caps(const GstCaps *input, const GstCaps *output)
@@ -223,8 +232,10 @@ void Transform::update_passthrough()
                            : must_process_ ? "downstream cannot read the input's metas"
                                            : nullptr;
     GST_INFO_OBJECT(element_, "passthrough is %s%s", obstacle ? "off: " : "on", obstacle ? obstacle : "");
-    if (!obstacle)
+    if (!obstacle) {
         replace_pool(nullptr);
+        upstream_may_stop_pool_ = true;
+    }
     gst_base_transform_set_passthrough(element_, obstacle == nullptr);
 }
 
@@ -262,41 +273,64 @@ bool Transform::would_negotiate_other_caps()
     return !gst_caps_is_equal(fixate_output(input_caps_.get(), candidates.get()).get(), output_caps_.get());
 }
 
-void Transform::prepare_for(GstBuffer *input)
+void Transform::apply_properties(GstBuffer *input)
 {
-    if (!input_caps_)
-        return;
     if (GST_BUFFER_PTS_IS_VALID(input) && element_->segment.format == GST_FORMAT_TIME &&
         gst_object_has_active_control_bindings(GST_OBJECT(element_)))
         gst_object_sync_values(GST_OBJECT(element_),
                                gst_segment_to_stream_time(&element_->segment, GST_FORMAT_TIME, GST_BUFFER_PTS(input)));
-    const bool passed_through = gst_base_transform_is_passthrough(element_);
     refresh_settings();
-    if (!stream_) {
-        if (would_negotiate_other_caps()) {
-            gst_base_transform_reconfigure_src(element_);
-            gst_base_transform_reconfigure_sink(element_);
-            return;
-        }
+    if (stream_)
+        return;
+    const bool passed_through = gst_base_transform_is_passthrough(element_);
+    const bool other_caps = would_negotiate_other_caps();
+    if (other_caps)
+        gst_base_transform_reconfigure_src(element_);
+    else
         update_passthrough();
-        if (passed_through != static_cast<bool>(gst_base_transform_is_passthrough(element_)))
-            gst_base_transform_reconfigure_sink(element_);
-    }
+    if (other_caps || passed_through != static_cast<bool>(gst_base_transform_is_passthrough(element_)))
+        gst_base_transform_reconfigure_sink(element_);
+}
+
+GstFlowReturn Transform::prepare_for(GstBuffer *input)
+{
+    if (!input_caps_)
+        return GST_FLOW_OK;
+    apply_properties(input);
+    if (!gst_base_transform_is_passthrough(element_) && follow_crop_meta(input) && would_negotiate_other_caps())
+        gst_base_transform_reconfigure_src(element_);
+    // A renegotiation may turn passthrough on, so it comes before the question whether this buffer may pass.
+    if (!gst_base_transform_reconfigure(element_))
+        return is_flushing() ? GST_FLOW_FLUSHING : GST_FLOW_NOT_NEGOTIATED;
     if (gst_base_transform_is_passthrough(element_)) {
         if (downstream_can_read(input))
-            return;
+            return GST_FLOW_OK;
         must_process_ = true;
         update_passthrough();
+        follow_crop_meta(input);
     }
-    if ((follow_crop_meta(input) && would_negotiate_other_caps()) || !pool_)
+    if (!pool_)
         gst_base_transform_reconfigure_src(element_);
+    return GST_FLOW_OK;
+}
+
+bool Transform::is_flushing() const
+{
+    const Owned<GstPad> peer(gst_pad_get_peer(element_->srcpad));
+    const std::lock_guard lock(mutex_);
+    return flushing_ || (peer && GST_OBJECT_FLAG_IS_SET(peer.get(), GST_PAD_FLAG_FLUSHING));
 }
 
 void Transform::decide_allocation(GstQuery *answer)
 {
-    downstream_metas_ = metas_in(answer);
     GstBufferPool *before = pool_.get();
-    replace_pool(allocation().choose_output_pool(answer, stream().output(), before));
+    if (is_flushing()) {
+        // The query was cut short, so its answer says nothing. The next buffer asks again.
+        replace_pool(nullptr);
+    } else {
+        downstream_metas_ = metas_in(answer);
+        replace_pool(allocation().choose_output_pool(answer, stream().output(), before));
+    }
     if (pool_.get() != before)
         engine_->forget_recent_imports();
     // GstBaseTransform would deactivate a pool that it is given again, and does not unblock one at a flush.
@@ -370,9 +404,13 @@ void Transform::release_producer()
 
 GstFlowReturn Transform::acquire_output(GstBuffer **output)
 {
+    // Only a flush in the middle of the allocation query leaves the element without a pool.
     if (!pool_)
-        return GST_FLOW_NOT_NEGOTIATED;
-    const GstFlowReturn flow = gst_buffer_pool_acquire_buffer(pool_.get(), output, nullptr);
+        return GST_FLOW_FLUSHING;
+    GstFlowReturn flow = gst_buffer_pool_acquire_buffer(pool_.get(), output, nullptr);
+    if (flow == GST_FLOW_FLUSHING && !is_flushing() && std::exchange(upstream_may_stop_pool_, false) &&
+        gst_buffer_pool_set_active(pool_.get(), TRUE))
+        flow = gst_buffer_pool_acquire_buffer(pool_.get(), output, nullptr);
     if (flow != GST_FLOW_OK && flow != GST_FLOW_FLUSHING)
         throw Error(Error::Kind::Memory, "The output's pool gives no buffer (", gst_flow_get_name(flow), "). ",
                     pool_failure(pool_.get()));

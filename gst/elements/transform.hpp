@@ -45,7 +45,7 @@ public:
     void forget_orientation();
     void release_producer();
     // Applies changed properties, and asks for a renegotiation if they or this buffer need one.
-    void prepare_for(GstBuffer *input);
+    GstFlowReturn prepare_for(GstBuffer *input);
     GstFlowReturn acquire_output(GstBuffer **output);
     GstFlowReturn transform(GstBuffer *input, GstBuffer *output);
 
@@ -56,6 +56,9 @@ private:
     void refresh_settings();
     // Returns whether the cropped size changed.
     bool follow_crop_meta(GstBuffer *input);
+    void apply_properties(GstBuffer *input);
+    bool is_flushing() const;
+    CapsStyle preferred_style(const GstCaps *candidates) const;
     void restart_stream(const GstCaps *input, const GstCaps *output);
     Stream &stream();
     bool would_negotiate_other_caps();
@@ -90,6 +93,9 @@ private:
     std::optional<Size> meta_crop_;
     // A buffer came whose metas downstream cannot read; it stays so until the next caps, to spare renegotiations.
     bool must_process_ = false;
+    // In passthrough upstream may take downstream's pool. It deactivates that when it moves on, although we have it by
+    // then.
+    bool upstream_may_stop_pool_ = false;
     std::optional<std::set<GType>> downstream_metas_;
 };
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/video_caps.hpp"
 
-#include "elements/caps_styles.hpp"
 #include "elements/size_fixation.hpp"
 #include "plan/frame_layout.hpp"
 
@@ -24,21 +23,40 @@ void free_size(GstStructure *structure, const Shape &shape)
 }
 
 // A crop that leaves nothing still negotiates, so that the plan can refuse it by name.
+void append_grown(GValue *list, const GValue *value, int64_t by)
+{
+    if (GST_VALUE_HOLDS_LIST(value)) {
+        for (guint i = 0; i < gst_value_list_get_size(value); i++)
+            append_grown(list, gst_value_list_get_value(value, i), by);
+        return;
+    }
+    const auto grown = [by](int length) { return static_cast<int>(std::clamp<int64_t>(length + by, 1, max_side)); };
+    const bool range = GST_VALUE_HOLDS_INT_RANGE(value);
+    if (!range && !G_VALUE_HOLDS_INT(value))
+        return;
+    const int least = grown(range ? gst_value_get_int_range_min(value) : g_value_get_int(value));
+    const int most = range ? grown(gst_value_get_int_range_max(value)) : least;
+    // GStreamer's ranges start at multiples of their step.
+    const int step = range ? gst_value_get_int_range_step(value) : 1;
+    GValue item = G_VALUE_INIT;
+    if (least == most)
+        g_value_set_int(g_value_init(&item, G_TYPE_INT), least);
+    else
+        gst_value_set_int_range_step(g_value_init(&item, GST_TYPE_INT_RANGE), least, most,
+                                     least % step == 0 && most % step == 0 ? step : 1);
+    gst_value_list_append_and_take_value(list, &item);
+}
+
 void grow_field(GstStructure *structure, const char *field, int64_t by)
 {
-    const auto grown = [by](int length) { return static_cast<int>(std::clamp<int64_t>(length + by, 1, max_side)); };
     const GValue *value = gst_structure_get_value(structure, field);
     if (!value || by == 0)
         return;
-    const bool range = GST_VALUE_HOLDS_INT_RANGE(value);
-    const int least = G_VALUE_HOLDS_INT(value) ? grown(g_value_get_int(value))
-                      : range && by > 0        ? grown(gst_value_get_int_range_min(value))
-                                               : 1;
-    const int most = G_VALUE_HOLDS_INT(value) ? least : range ? grown(gst_value_get_int_range_max(value)) : max_side;
-    if (least == most)
-        gst_structure_set(structure, field, G_TYPE_INT, least, nullptr);
-    else
-        gst_structure_set(structure, field, GST_TYPE_INT_RANGE, least, most, nullptr);
+    GValue list = G_VALUE_INIT;
+    append_grown(gst_value_list_init(&list, 1), value, by);
+    gst_structure_set_value(structure, field,
+                            gst_value_list_get_size(&list) == 1 ? gst_value_list_get_value(&list, 0) : &list);
+    g_value_unset(&list);
 }
 
 void transpose(GstStructure *structure)
@@ -93,11 +111,11 @@ const GstVideoFormatInfo &format_of(const GstStructure *input)
 }
 
 // One style is chosen first, as a format may be on offer in one and not in another.
-void keep_one_style(std::vector<StyledStructure> &candidates, bool dmabuf_caps)
+void keep_one_style(std::vector<StyledStructure> &candidates, CapsStyle preferred)
 {
-    const auto plain =
-        std::find_if(candidates.begin(), candidates.end(), [](const auto &c) { return c.style == CapsStyle::Plain; });
-    const CapsStyle style = !dmabuf_caps && plain != candidates.end() ? CapsStyle::Plain : candidates.front().style;
+    const bool offered =
+        std::any_of(candidates.begin(), candidates.end(), [preferred](const auto &c) { return c.style == preferred; });
+    const CapsStyle style = offered ? preferred : candidates.front().style;
     std::erase_if(candidates, [style](const auto &candidate) { return candidate.style != style; });
 }
 
@@ -194,7 +212,7 @@ Owned<GstCaps> fixate_video_caps(const GstCaps *candidates, const OutputWish &wi
     if (structures.empty() || inputs.empty())
         return result;
     const GstStructure *input = inputs.front().structure.get();
-    keep_one_style(structures, wish.dmabuf_caps);
+    keep_one_style(structures, wish.style);
     const StyledStructure *chosen = choose_format(structures, format_of(input));
     if (!chosen)
         return result;

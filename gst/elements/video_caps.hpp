@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "elements/caps_styles.hpp"
 #include "elements/settings.hpp"
-#include "support/owned.hpp"
 
 namespace gstcl {
 
@@ -24,7 +24,7 @@ struct OutputWish {
     Size size;
     Fraction pixel_aspect;
     bool square_pixels = false;
-    bool dmabuf_caps = false;
+    CapsStyle style = CapsStyle::Plain;
 };
 
 // Picks from the candidates as videoconvertscale does. Empty if none is usable.

@@ -20,6 +20,8 @@ struct Request {
     guint size = 0;
     guint least = 0;
     guint most = 0;
+    // False for the pool that upstream is offered, whose size is upstream's to set.
+    bool fills_it = true;
     bool video_meta = false;
     GstAllocationParams params = {};
     std::optional<GstVideoAlignment> alignment;
@@ -86,8 +88,11 @@ Request read_request(GstQuery *answer, const FrameFormat &format, const MemoryPo
     return request;
 }
 
-bool configure(GstBufferPool *pool, const Request &request, guint size, guint most)
+bool configure(GstBufferPool *pool, const Request &request, guint size)
 {
+    const bool bounded = request.fills_it && is_own_dmabuf_pool(pool) &&
+                         (request.most == 0 || request.most > request.least + spare_dmabufs);
+    const guint most = bounded ? request.least + spare_dmabufs : request.most;
     GstStructure *config = gst_buffer_pool_get_config(pool);
     gst_buffer_pool_config_set_params(config, request.caps, size, request.least, most);
     GstAllocator *allocator = nullptr;
@@ -151,7 +156,7 @@ std::string try_offered_pool(const Allocation &allocation, const FrameFormat &fo
         return "there is none";
     const bool was_active = gst_buffer_pool_is_active(pool);
     if (was_active ? !is_active_for(pool, request.caps)
-                   : !configure(pool, request, std::max<guint>(request.size, format.layout.bytes), request.most))
+                   : !configure(pool, request, std::max<guint>(request.size, format.layout.bytes)))
         return "it refuses the configuration";
     if (!gst_buffer_pool_set_active(pool, TRUE))
         return concat("it cannot be activated. ", pool_failure(pool));
@@ -201,26 +206,22 @@ MemorySource plain_source(const Allocation &allocation)
     return allocation.policy.takes_opencl_path() ? opencl_source(allocation.device) : system_source();
 }
 
-struct OwnMemory {
-    std::vector<MemorySource> sources;
-    bool dmabufs = true;
-};
-
-OwnMemory own_output_memory(const Allocation &allocation, const FrameFormat &format, const Request &request)
+std::vector<MemorySource> own_output_sources(const Allocation &allocation, const FrameFormat &format,
+                                             const Request &request)
 {
     const MemoryPolicy &policy = allocation.policy;
     switch (policy.output_memory) {
     case OutputMemory::DmaHeap:
-        return {heap_sources(Heap::dma_heap(policy.heap), policy)};
+        return heap_sources(Heap::dma_heap(policy.heap), policy);
     case OutputMemory::Udmabuf:
-        return {{heap_source(Heap::udmabuf())}};
+        return {heap_source(Heap::udmabuf())};
     case OutputMemory::DrmDumb:
-        return {{heap_source(Heap::drm_dumb())}};
+        return {heap_source(Heap::drm_dumb())};
     case OutputMemory::OpenCl:
         if (format.dmabuf)
             throw Error(Error::Kind::Settings, "output-memory=opencl cannot give the dma-bufs that the output's caps "
                                                "promise. Use plain caps or another output-memory.");
-        return {{opencl_source(allocation.device)}, false};
+        return {opencl_source(allocation.device)};
     default:
         break;
     }
@@ -232,21 +233,21 @@ OwnMemory own_output_memory(const Allocation &allocation, const FrameFormat &for
         if (!sources.empty()) {
             if (!asked)
                 sources.push_back(plain_source(allocation));
-            return {sources};
+            return sources;
         }
     }
-    return {{plain_source(allocation)}, false};
+    return {plain_source(allocation)};
 }
 
 // All that an own pool is made from, so that a renegotiation which changes none of it keeps the pool and its imports.
-std::string recipe_of(const Request &request, const OwnMemory &memory)
+std::string recipe_of(const Request &request, const MemorySource &source)
 {
     const GstVideoAlignment alignment = request.alignment.value_or(GstVideoAlignment{});
-    return concat(memory.sources.front().name, ", ", request.least, " to ",
-                  request.most != 0 ? concat(request.most) : "any number of", " buffers, memory alignment ",
-                  request.params.align, "/", request.params.prefix, "/", request.params.padding, ", padding ",
-                  alignment.padding_left, "/", alignment.padding_right, "/", alignment.padding_top, "/",
-                  alignment.padding_bottom, ", stride masks ", join(alignment.stride_align, "/"));
+    return concat(source.name, ", ", request.least, " to ", request.most != 0 ? concat(request.most) : "any number of",
+                  " buffers, memory alignment ", request.params.align, "/", request.params.prefix, "/",
+                  request.params.padding, ", padding ", alignment.padding_left, "/", alignment.padding_right, "/",
+                  alignment.padding_top, "/", alignment.padding_bottom, ", stride masks ",
+                  join(alignment.stride_align, "/"));
 }
 
 } // namespace
@@ -277,11 +278,9 @@ Owned<GstBufferPool> Allocation::choose_output_pool(GstQuery *answer, const Fram
         GST_INFO("not using downstream's pool: %s", fault.c_str());
     }
 
-    OwnMemory memory = own_output_memory(*this, format, request);
-    if (memory.dmabufs && (request.most == 0 || request.most > request.least + spare_dmabufs))
-        request.most = request.least + spare_dmabufs;
+    std::vector<MemorySource> sources = own_output_sources(*this, format, request);
     request.params.align |= importable_params().align;
-    const std::string recipe = recipe_of(request, memory);
+    const std::string recipe = recipe_of(request, sources.front());
     GST_INFO("output pool: %s", recipe.c_str());
     if (current && gst_buffer_pool_is_active(current) &&
         g_strcmp0(static_cast<char *>(g_object_get_data(G_OBJECT(current), recipe_key)), recipe.c_str()) == 0)
@@ -289,9 +288,9 @@ Owned<GstBufferPool> Allocation::choose_output_pool(GstQuery *answer, const Fram
     if (current)
         gst_buffer_pool_set_active(current, FALSE);
 
-    Owned<GstBufferPool> pool = make_pool(std::move(memory.sources), warn);
+    Owned<GstBufferPool> pool = make_pool(std::move(sources), warn);
     g_object_set_data_full(G_OBJECT(pool.get()), recipe_key, g_strdup(recipe.c_str()), g_free);
-    if (!configure(pool.get(), request, format.layout.bytes, request.most))
+    if (!configure(pool.get(), request, format.layout.bytes))
         throw Error(Error::Kind::Caps,
                     "The padded output frame is beyond the limit of 2 GiB. Ask for less padding or alignment.");
     if (!gst_buffer_pool_set_active(pool.get(), TRUE))
@@ -301,7 +300,7 @@ Owned<GstBufferPool> Allocation::choose_output_pool(GstQuery *answer, const Fram
 
 void Allocation::propose_input_pool(GstQuery *query) const
 {
-    Request request = {.params = importable_params()};
+    Request request = {.fills_it = false, .params = importable_params()};
     gboolean needs_pool = FALSE;
     gst_query_parse_allocation(query, &request.caps, &needs_pool);
     if (!request.caps || !gst_caps_is_fixed(request.caps))
@@ -322,7 +321,7 @@ void Allocation::propose_input_pool(GstQuery *query) const
     if (!sources.empty()) {
         GST_INFO("offering upstream a pool of %s", sources.front().name.c_str());
         pool = make_pool(std::move(sources), warn);
-        configure(pool.get(), request, format.layout.bytes, 0);
+        configure(pool.get(), request, format.layout.bytes);
     }
     // Without an entry v4l2src copies frames when it runs low. One buffer is in use at a time.
     gst_query_add_allocation_pool(query, pool.get(), format.layout.bytes, 1, 0);
@@ -333,9 +332,7 @@ bool Allocation::favours_dmabuf_caps() const
 {
     if (policy.output_memory != OutputMemory::Auto)
         return policy.output_memory != OutputMemory::OpenCl;
-    const bool shares =
-        imports_dmabufs(policy.import_mode, *device) || (device->is_cpu() && policy.import_mode != ImportMode::Copy);
-    return shares && !preferred_heap_sources(policy, false).empty();
+    return imports_dmabufs(policy.import_mode, *device) && !preferred_heap_sources(policy, false).empty();
 }
 
 } // namespace gstcl

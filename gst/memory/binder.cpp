@@ -144,6 +144,9 @@ void Binder::bind_dmabuf(BoundFrame &frame, const Plane &plane, ImportMode mode)
 {
     const int fd = gst_dmabuf_memory_get_fd(plane.memory);
     const auto known = cache_.find(plane.memory);
+    // Software decoders push frames that they still have mapped, so their writes may not have left the CPU's caches.
+    if (access_ == Access::Read && (g_atomic_int_get(&plane.memory->mini_object.lockstate) & GST_LOCK_FLAG_WRITE) != 0)
+        publish_cpu_writes(fd);
     const bool imported = import_once(
         *known, methods_for(mode, *device_, true),
         [&](ImportMethod method) {

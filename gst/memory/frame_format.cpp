@@ -6,6 +6,8 @@
 
 #include <gst/allocators/allocators.h>
 
+#include <cstring>
+
 namespace gstcl {
 namespace {
 
@@ -31,9 +33,7 @@ GstVideoColorimetry completed_colorimetry(const char *tag, const GstVideoInfo &i
 {
     GstVideoInfo defaults;
     gst_video_info_set_format(&defaults, GST_VIDEO_INFO_FORMAT(&info), info.width, info.height);
-    GstVideoColorimetry given = {};
-    if (tag)
-        gst_video_colorimetry_from_string(&given, tag);
+    const GstVideoColorimetry given = parse_colorimetry(tag).value_or(GstVideoColorimetry{});
     GstVideoColorimetry result = defaults.colorimetry;
     double kr = 0;
     double kb = 0;
@@ -41,15 +41,9 @@ GstVideoColorimetry completed_colorimetry(const char *tag, const GstVideoInfo &i
         result.range = given.range;
     if (!GST_VIDEO_INFO_IS_RGB(&info) && gst_video_color_matrix_get_Kr_Kb(given.matrix, &kr, &kb))
         result.matrix = given.matrix;
-    const auto is_known = [](GType type, int value) {
-        gpointer enum_class = g_type_class_ref(type);
-        const bool known = value != 0 && g_enum_get_value(static_cast<GEnumClass *>(enum_class), value);
-        g_type_class_unref(enum_class);
-        return known;
-    };
-    if (is_known(GST_TYPE_VIDEO_TRANSFER_FUNCTION, given.transfer))
+    if (given.transfer != GST_VIDEO_TRANSFER_UNKNOWN)
         result.transfer = given.transfer;
-    if (is_known(GST_TYPE_VIDEO_COLOR_PRIMARIES, given.primaries))
+    if (given.primaries != GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
         result.primaries = given.primaries;
     return result;
 }
@@ -144,6 +138,26 @@ FrameFormat parse_frame_format(const GstCaps *caps)
                                                                                                   : parse_video(caps);
     format.dmabuf = gst_caps_features_contains(gst_caps_get_features(caps, 0), GST_CAPS_FEATURE_MEMORY_DMABUF);
     return format;
+}
+
+std::optional<GstVideoColorimetry> parse_colorimetry(const char *text)
+{
+    const auto is_known = [](GType type, const auto &field) {
+        // The field may hold any number, which C++ does not allow an enum to.
+        int value = 0;
+        std::memcpy(&value, &field, sizeof(value));
+        gpointer enum_class = g_type_class_ref(type);
+        const bool known = g_enum_get_value(G_ENUM_CLASS(enum_class), value) != nullptr;
+        g_type_class_unref(enum_class);
+        return known;
+    };
+    GstVideoColorimetry parsed = {};
+    const bool valid = text && gst_video_colorimetry_from_string(&parsed, text) &&
+                       is_known(GST_TYPE_VIDEO_COLOR_RANGE, parsed.range) &&
+                       is_known(GST_TYPE_VIDEO_COLOR_MATRIX, parsed.matrix) &&
+                       is_known(GST_TYPE_VIDEO_TRANSFER_FUNCTION, parsed.transfer) &&
+                       is_known(GST_TYPE_VIDEO_COLOR_PRIMARIES, parsed.primaries);
+    return valid ? std::optional(parsed) : std::nullopt;
 }
 
 GstVideoFormat format_from_drm([[maybe_unused]] const char *drm_format)

@@ -27,6 +27,9 @@ struct FrameFormat {
 // For fixed video/x-raw or video/x-bayer caps. Throws for what the kernels cannot read.
 FrameFormat parse_frame_format(const GstCaps *caps);
 
+// Empty unless the text is a colorimetry whose fields GStreamer knows; 0, "unknown", is one of those.
+std::optional<GstVideoColorimetry> parse_colorimetry(const char *text);
+
 // The format of a linear drm-format; unknown for any other, and before GStreamer 1.24.
 GstVideoFormat format_from_drm(const char *drm_format);
 // Empty if it has no such name.

@@ -46,7 +46,7 @@ public:
         Owned<GstMemory> memory = allocate_memory();
         if (!memory)
             // To GstBufferPool, EOS means that the pool is at its maximum.
-            return buffers_ > least_ ? GST_FLOW_EOS : GST_FLOW_ERROR;
+            return can_go_on() ? GST_FLOW_EOS : GST_FLOW_ERROR;
         buffers_++;
         *result = gst_buffer_new();
         gst_buffer_append_memory(*result, memory.release());
@@ -71,7 +71,16 @@ public:
         return failure_;
     }
 
+    bool gives_dmabufs()
+    {
+        const std::lock_guard lock(mutex_);
+        return sources_.front().gives_dmabufs;
+    }
+
 private:
+    // Downstream may keep its minimum for good, and a sink keeps the last frame without saying so.
+    bool can_go_on() const { return buffers_ > std::max(least_, 1u); }
+
     Owned<GstMemory> allocate_memory()
     {
         for (;;) {
@@ -81,7 +90,7 @@ private:
                 const bool first_time = failure_.empty();
                 if (sources_.size() == 1) {
                     failure_ = describe(failure);
-                    if (first_time && buffers_ > least_)
+                    if (first_time && can_go_on())
                         warn_(concat("Going on with only ", buffers_, " buffers. ", failure_));
                     return nullptr;
                 }
@@ -165,13 +174,15 @@ MemorySource heap_source(const std::shared_ptr<const Heap> &heap)
 {
     const std::shared_ptr<GstAllocator> allocator(gst_dmabuf_allocator_new(), Release());
     // The memory starts at offset 0 whatever the parameters say: V4L2 imports nothing else.
-    return {heap->path(), [heap, allocator](size_t size, const GstAllocationParams &params) {
+    return {heap->path(),
+            [heap, allocator](size_t size, const GstAllocationParams &params) {
                 const size_t padded = size + params.padding;
                 Owned<GstMemory> memory(gst_dmabuf_allocator_alloc_with_flags(
                     allocator.get(), heap->allocate(padded).release(), padded, GST_FD_MEMORY_FLAG_KEEP_MAPPED));
                 gst_memory_resize(memory.get(), 0, size);
                 return memory;
-            }};
+            },
+            true};
 }
 
 MemorySource opencl_source(const std::shared_ptr<Device> &device)
@@ -196,6 +207,11 @@ Owned<GstBufferPool> make_pool(std::vector<MemorySource> sources, Warn warn)
         GST_BUFFER_POOL(gst_object_ref_sink(g_object_new(gst_cl_buffer_pool_get_type(), nullptr))));
     pool_of(pool.get()) = state.release();
     return pool;
+}
+
+bool is_own_dmabuf_pool(GstBufferPool *pool)
+{
+    return G_TYPE_CHECK_INSTANCE_TYPE(pool, gst_cl_buffer_pool_get_type()) && pool_of(pool)->gives_dmabufs();
 }
 
 std::string pool_failure(GstBufferPool *pool)

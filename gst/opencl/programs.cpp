@@ -34,7 +34,8 @@ Programs::Result Programs::get(const std::string &source, const std::string &opt
     if (entry.program())
         return {entry.program, Origin::Memory};
     // The key does not cover files that the source includes.
-    const bool cacheable = source.find("#include") == std::string::npos;
+    const bool cacheable = !g_regex_match_simple("#\\s*include", source.c_str(), G_REGEX_RAW, GRegexMatchFlags{}) &&
+                           options.find("-include") == std::string::npos;
     if (cacheable)
         entry.program = load(key, options);
     if (entry.program())

@@ -54,7 +54,9 @@ Tokens outer_tokens(const std::string &source)
         } else if (source.compare(start, 2, "/*") == 0) {
             at = past(source, "*/", start + 2);
         } else if (first == '"' || first == '\'') {
-            at = past(source, source.substr(start, 1), at);
+            while (at < source.size() && source[at] != first)
+                at += source[at] == '\\' ? 2 : 1;
+            at++;
         } else if (!g_ascii_isspace(first)) {
             while (is_word_character(first) && at < source.size() && is_word_character(source[at]))
                 at++;

@@ -17,6 +17,7 @@ public:
     void define(const std::string &name, const Value &value)
     {
         text_ += concat("#define ", name, " ", value, "\n");
+        undoing_ += concat("#undef ", name.substr(0, name.find('(')), "\n");
     }
 
     // A macro of one index, which even a compiler that folds no constant arrays reduces to a number.
@@ -36,9 +37,11 @@ public:
     }
 
     const std::string &text() const { return text_; }
+    const std::string &undoing() const { return undoing_; }
 
 private:
     std::string text_;
+    std::string undoing_;
 };
 
 int component_mask(const PixelFormat &format)
@@ -188,7 +191,7 @@ std::string argument_expression(const UserArgument &argument, int &word)
 }
 
 // The user's code comes last, so that its macros and its mistakes touch nothing else.
-std::string user_call(const UserFunction &function)
+std::string user_call(const UserFunction &function, const Definitions &definitions)
 {
     std::vector<std::string> arguments;
     arguments.reserve(function.arguments.size());
@@ -198,7 +201,9 @@ std::string user_call(const UserFunction &function)
     std::string file_name = function.file_name;
     std::replace_if(
         file_name.begin(), file_name.end(), [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
-    return concat("#line 1 \"", file_name, "\"\n", function.source, "\n\n#line 1 \"call\"\n",
+    return concat(definitions.undoing(), "#undef READ_SAMPLES\n", kernels::hide_internals, "#line 1 \"", file_name,
+                  "\"\n", function.source,
+                  "\n\n#undef Source\n#undef Target\n#undef source_at\n#undef target_at\n#line 1 \"call\"\n",
                   function.raw ? "void gstcl_call_user(Source from, Target to, global const int *tables) { "
                                : "float4 gstcl_call_user(Input from, int2 to, global const int *tables) { return ",
                   function.name, "(", join(arguments, ", "), "); }\n");
@@ -237,7 +242,7 @@ std::string program_source(const Pass &pass, const Options &options, const Tunin
     definitions.define("LANES", tuning.lanes);
     if (options.function && options.function->raw)
         return concat(definitions.text(), kernels::settings, kernels::lanes, kernels::user_raw,
-                      user_call(*options.function));
+                      user_call(*options.function, definitions));
 
     definitions.define("ANY_ALIGNMENT", tuning.any_alignment);
     definitions.define("RESAMPLE_ROWS", tuning.resample_rows);
@@ -252,7 +257,7 @@ std::string program_source(const Pass &pass, const Options &options, const Tunin
     return concat(definitions.text(), kernels::settings, kernels::lanes, kernels::access,
                   reader_of(pass, options, regular_reader), kernels::colour, kernels::write,
                   may_be_direct ? kernels::direct : "", kernels::filter, kernels::resample,
-                  options.function ? user_call(*options.function) : "");
+                  options.function ? user_call(*options.function, definitions) : "");
 }
 
 const char *kernel_name(const Pass &pass, const Options &options)

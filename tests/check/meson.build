@@ -16,6 +16,7 @@ check_suites = {
   'pitfalls': 'pixels',
   'properties': 'pixels',
   'reference': 'pixels',
+  'switching': 'check',
   'tensor': 'check',
   'user_kernel': 'check',
 }

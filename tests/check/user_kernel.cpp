@@ -54,6 +54,20 @@ void expect_threshold(const Harness &harness, int level)
     fail_unless_equals_int(spoiled_padding(output.get(), picture.info), 0);
 }
 
+GST_START_TEST(a_user_may_take_the_names_of_the_plugins_own_code)
+{
+    const KernelFile file(R"(
+enum { LEFT, TOP, LANES };
+typedef struct { char quote; } Source;
+float4 encode(float4 pixel) { Source line = {'\''}; return pixel + (float)(line.quote - 39 + LEFT); }
+float4 filter(Input input, int2 position) { return encode(read_pixel(input, position)); })");
+    const Harness harness(file.line("kernel-name=filter"));
+    harness.set_caps(gray, gray);
+    const Picture picture = noise_picture(video_info(gray), 5);
+    EXPECT_WITHIN(compare(harness.convert(picture), picture), 0, "unchanged");
+}
+GST_END_TEST
+
 GST_START_TEST(a_pixel_function_takes_new_parameters_without_a_build)
 {
     const KernelFile file(gain_function);
@@ -205,6 +219,7 @@ GST_END_TEST
 Suite *user_kernel_suite()
 {
     const auto [suite, tests] = new_suite("user_kernel");
+    tcase_add_test(tests, a_user_may_take_the_names_of_the_plugins_own_code);
     tcase_add_test(tests, a_pixel_function_takes_new_parameters_without_a_build);
     tcase_add_test(tests, a_pixel_function_samples_at_another_size_and_format);
     tcase_add_test(tests, a_pixel_function_keeps_the_caps_and_reads_the_edge_outside);

@@ -66,10 +66,11 @@ std::vector<Record> path_records(Device &device, bool has_heap, const SelfTest &
                            {"remedy", remedy_for(method, state, device, has_heap)}});
     }
     const auto add = [&](const char *name, const SelfTest &test) {
+        const bool works = test.passed && test.output_path == name;
         records.push_back({{"name", name},
-                           {"works", answer(test.passed)},
-                           {"detail", test.passed ? "a frame came through it right" : test.detail},
-                           {"remedy", test.passed ? "" : "Send us this report."}});
+                           {"works", answer(works)},
+                           {"detail", works ? "a frame came through it right" : test.detail},
+                           {"remedy", works ? "" : "Send us this report."}});
     };
     add("opencl", plain);
     add("copy", copied);
@@ -129,6 +130,7 @@ bool examine(Report &report, const std::string &selector, Size size)
         for (const auto &heap : heaps.defaults) {
             const SelfTest test = run_self_test(chosen, size, heap.get());
             tests.push_back(self_test_record(heap->path(), test));
+            works = works && !test.wrong_pixels;
             zero_copy = zero_copy || (test.passed && test.copied_frames == 0);
         }
         report.add_list("self_test", tests);

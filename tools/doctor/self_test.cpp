@@ -61,16 +61,17 @@ double expected_byte(const Sizes &sizes, const std::vector<uint8_t> &picture, si
     return std::lerp(row(static_cast<size_t>(y)), row(static_cast<size_t>(y) + 1), y - std::floor(y));
 }
 
-void check_pixels(const Sizes &sizes, GstBuffer *output, const std::vector<uint8_t> &picture)
+// Empty if the pixels are right.
+std::string fault_in(const Sizes &sizes, GstBuffer *output, const std::vector<uint8_t> &picture)
 {
     std::vector<uint8_t> bytes(sizes.out_luma_bytes * 3 / 2);
     if (gst_buffer_extract(output, 0, bytes.data(), bytes.size()) != bytes.size())
         throw Error(Error::Kind::Buffer, "The output cannot be read.");
     for (size_t at = 0; at < bytes.size(); at++)
         if (const double expected = expected_byte(sizes, picture, at); std::abs(bytes[at] - expected) > 1)
-            throw Error(Error::Kind::Device, "Byte ", at, " of the output is ", bytes[at], " and should be ",
-                        std::lround(expected),
-                        ". Try import-mode=copy and GST_OPENCL_LANES=2, and send us this report.");
+            return concat("Byte ", at, " of the output is ", bytes[at], " and should be ", std::lround(expected),
+                          ". Try import-mode=copy and GST_OPENCL_LANES=2, and send us this report.");
+    return "";
 }
 
 // The element between pads of our own, so that the doctor needs no other plugin.
@@ -202,7 +203,9 @@ SelfTest run_self_test(const std::string &device, Size size, const Heap *heap, c
         for (int frame = 0; frame < checked_frames; frame++) {
             const auto picture = make_picture(sizes, random);
             gst_buffer_fill(input.get(), 0, picture.data(), picture.size());
-            check_pixels(sizes, bench.convert(input.get()).get(), picture);
+            const Owned<GstBuffer> output = bench.convert(input.get());
+            if (std::string fault = fault_in(sizes, output.get(), picture); !fault.empty())
+                return {.wrong_pixels = true, .detail = std::move(fault)};
         }
         std::array<gint64, timed_frames> times = {};
         for (gint64 &time : times) {

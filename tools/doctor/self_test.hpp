@@ -8,6 +8,8 @@ namespace gstcl::doctor {
 
 struct SelfTest {
     bool passed = false;
+    // As opposed to frames that could not be allocated or converted.
+    bool wrong_pixels = false;
     std::string input_path;
     std::string output_path;
     long long copied_frames = 0;
