@@ -4,6 +4,7 @@
 #include "plan/frame_layout.hpp"
 #include "render/program_source.hpp"
 #include "support/error.hpp"
+#include "support/log.hpp"
 #include "support/rounding.hpp"
 
 namespace gstcl {
@@ -24,6 +25,17 @@ std::array<size_t, 2> fit_group(std::array<size_t, 2> group, size_t most, const 
     while (group[0] * group[1] > std::max<size_t>(most, 1))
         group[group[0] >= group[1] ? 0 : 1] /= 2;
     return group;
+}
+
+// A statistic that the driver does not have is no reason to stop.
+cl_ulong duration_of(const cl::Event &event)
+try {
+    return event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+} catch (const cl::Error &failure) {
+    if (failure.err() != CL_PROFILING_INFO_NOT_AVAILABLE)
+        throw;
+    GST_DEBUG("kernel-time misses a kernel, whose times the driver does not have");
+    return 0;
 }
 
 } // namespace
@@ -154,11 +166,14 @@ void Renderer::collect()
 {
     for (Launch &launch : launches_) {
         const cl::Event done = std::move(launch.done);
-        // clFinish succeeds even after a kernel has failed.
-        if (const cl_int status = done.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0)
+        // clFinish succeeds even after a kernel has failed, and NVIDIA's may return before the event says that it is
+        // over.
+        const cl_int status = done.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+        if (status < 0)
             throw cl::Error(status, "The kernel of clEnqueueNDRangeKernel");
-        counts_.kernel_nanoseconds +=
-            done.getProfilingInfo<CL_PROFILING_COMMAND_END>() - done.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+        if (status != CL_COMPLETE)
+            done.wait();
+        counts_.kernel_nanoseconds += duration_of(done);
     }
 }
 

@@ -64,7 +64,7 @@ GST_START_TEST(a_flush_during_the_allocation_query_is_no_error)
     const Harness harness("clconvertscale output-memory=downstream", padded_downstream());
     harness.set_caps(gray_64, gray_64);
     GstPad *source_pad = GST_PAD_PEER(harness.get()->sinkpad);
-    gst_pad_mark_reconfigure(source_pad);
+    gst_harness_push_upstream_event(harness.get(), gst_event_new_reconfigure());
     const gulong probe = gst_pad_add_probe(
         source_pad, static_cast<GstPadProbeType>(GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM | GST_PAD_PROBE_TYPE_PUSH),
         flush_during_query, harness.get()->srcpad, nullptr);
