@@ -25,13 +25,12 @@ Snapshot snapshot(GstPad *pad, GstBuffer *buffer)
     return shot;
 }
 
-template <void (Camera::*handler)(GstPad *, GstBuffer *)>
+template <GstPadProbeReturn (Camera::*handler)(GstPad *, GstBuffer *)>
 void watch_buffers(Camera *camera, const char *pad_name)
 {
     const Owned<GstPad> watched(gst_element_get_static_pad(camera->part("element"), pad_name));
     const auto probe = [](GstPad *pad, GstPadProbeInfo *info, gpointer self) {
-        (static_cast<Camera *>(self)->*handler)(pad, GST_PAD_PROBE_INFO_BUFFER(info));
-        return GST_PAD_PROBE_OK;
+        return (static_cast<Camera *>(self)->*handler)(pad, GST_PAD_PROBE_INFO_BUFFER(info));
     };
     gst_pad_add_probe(watched.get(), GST_PAD_PROBE_TYPE_BUFFER, probe, camera, nullptr);
 }
@@ -64,19 +63,22 @@ Camera::~Camera()
     gst_element_set_state(pipeline(), GST_STATE_NULL);
 }
 
-void Camera::on_input(GstPad *pad, GstBuffer *buffer)
+GstPadProbeReturn Camera::on_input(GstPad *pad, GstBuffer *buffer)
 {
     const std::lock_guard lock(mutex_);
-    input_ = wanted_ > 0 ? snapshot(pad, buffer) : Snapshot();
+    // Converting frames that nobody checks would starve the test of the emulated CPU.
+    if (wanted_ == 0)
+        return GST_PAD_PROBE_DROP;
+    input_ = snapshot(pad, buffer);
+    return GST_PAD_PROBE_OK;
 }
 
-void Camera::on_output(GstPad *pad, GstBuffer *buffer)
+GstPadProbeReturn Camera::on_output(GstPad *pad, GstBuffer *buffer)
 {
     const std::lock_guard lock(mutex_);
-    if (input_.copy) {
-        frames_.push_back({std::move(input_), snapshot(pad, buffer)});
-        wanted_--;
-    }
+    frames_.push_back({std::move(input_), snapshot(pad, buffer)});
+    wanted_--;
+    return GST_PAD_PROBE_OK;
 }
 
 void Camera::read_bus()

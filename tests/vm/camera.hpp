@@ -56,8 +56,8 @@ public:
     const std::vector<std::string> &warnings() const { return warnings_; }
 
 private:
-    void on_input(GstPad *pad, GstBuffer *buffer);
-    void on_output(GstPad *pad, GstBuffer *buffer);
+    GstPadProbeReturn on_input(GstPad *pad, GstBuffer *buffer);
+    GstPadProbeReturn on_output(GstPad *pad, GstBuffer *buffer);
     // Waits a moment for a message. Throws on an error.
     void read_bus();
     support::Owned<GstStructure> stats() const;

@@ -82,8 +82,8 @@ class RealHeap(unittest.TestCase):
         self.expect_right_pixels(found)
         heap = by("path", found["heaps"])[HEAP]
         self.assertFalse(heap["usable"])
-        self.assertIn("Permission denied", heap["detail"])
-        self.assertRegex(heap["remedy"], "udev|group")
+        self.assertIn("mode 0600", heap["detail"])
+        self.assertRegex(heap["remedy"], "Permission denied.*(udev|group)")
         self.assertIsNone(by("name", found["paths"])["khr"]["works"])
 
 

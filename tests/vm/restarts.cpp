@@ -49,16 +49,15 @@ GST_START_TEST(fifty_camera_restarts_leave_no_dma_buf)
         Camera camera({.job = yuy2_for_screen, .properties = "require-zero-copy=true"}, 0);
         Inodes previous = expect_frames_of_width(camera, camera_width);
         ck_assert_uint_gt(live_dma_bufs().size(), at_start.size());
-        size_t most = 0;
         for (int restart = 0; restart < 50; restart++) {
             const int scale = restart % 2 ? 1 : 2;
             change_size(camera, restart, scale * camera_width, scale * camera_height);
             const Inodes current = expect_frames_of_width(camera, scale * camera_width);
             ck_assert_msg(wait_until_freed(previous).empty(), "restart %d left the camera's old buffers", restart);
             previous = current;
-            most = std::max(most, live_dma_bufs().size());
+            if (restart % 10 == 9)
+                g_print("    %d restarts, %zu dma-bufs\n", restart + 1, live_dma_bufs().size());
         }
-        g_print("    %zu dma-bufs at the start, at most %zu while running\n", at_start.size(), most);
     }
     ck_assert_uint_eq(wait_until_only(at_start).size(), 0);
     expect_clean_driver();
