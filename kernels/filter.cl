@@ -71,7 +71,7 @@ INLINE Samples filter_group(const Source *source, const int components, const Bl
 #pragma unroll UNROLL_TAPS
         for (int j = 0; j < (TRANSPOSED ? taps->across_count : taps->down_count); j++) {
             // An axis that is not scaled, or takes the nearest sample, has only zeros after its first tap.
-            if (SKIPS_LINES && j == 1 && taps->single_line)
+            if (j == 1 && taps->single_line)
                 break;
             const Tap line = TRANSPOSED ? across_tap(across, j) : down_tap(taps->down, j);
             Pairs pairs = no_pairs();

@@ -14,11 +14,11 @@ bool is_bayer(const GstStructure *structure)
     return gst_structure_has_name(structure, "video/x-bayer");
 }
 
-void free_size(GstStructure *structure, const Shape &shape)
+void free_size(GstStructure *structure, bool names_pixel_aspect)
 {
     gst_structure_set(structure, "width", GST_TYPE_INT_RANGE, 1, max_side, "height", GST_TYPE_INT_RANGE, 1, max_side,
                       nullptr);
-    if (gst_structure_has_field(structure, par_field) || shape.explicit_fit)
+    if (gst_structure_has_field(structure, par_field) || names_pixel_aspect)
         gst_structure_set(structure, par_field, GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1, nullptr);
 }
 
@@ -190,7 +190,7 @@ Owned<GstCaps> transform_video_caps(GstPadDirection direction, const GstCaps *ca
             gst_structure_remove_fields(structure, "format", "drm-format", "colorimetry", "chroma-site", nullptr);
         }
         if (freedom.size)
-            free_size(structure, shape);
+            free_size(structure, direction == GST_PAD_SINK && shape.explicit_fit);
         else
             hold_size(structure, direction, shape);
     }

@@ -140,7 +140,6 @@ void define_stages(Definitions &out, const Pass &pass, const Options &options, c
     // Readers that compute their samples are long, and copies of them would only slow the build.
     out.define("UNROLL_TAPS", narrow && !pass.source.format.bayer && !options.function ? 8 : 1);
     out.define("SEPARABLE", tuning.separable && !narrow && !pass.transposed() && pass.sampled.format.x_shift() < 2);
-    out.define("SKIPS_LINES", tuning.skips_lines);
     out.define("CHROMA_INPUTS", pass.chroma_inputs());
     out.define("CURVE_STEPS", pass.curve.empty() ? 0 : curve_steps);
     out.define("DITHER", pass.dither_step != 0);

@@ -5,7 +5,7 @@
 
 namespace gstcl {
 
-// How the one kernel source is shaped for a kind of device. docs/performance.md has the measurements.
+// How the one kernel source is shaped for a kind of device.
 struct Tuning {
     // Pairs of pixels that a work-item handles in a row.
     int lanes = 4;
@@ -13,8 +13,6 @@ struct Tuning {
     bool any_alignment = false;
     // Wide filters go through a line in private memory. It needs 8 lanes.
     bool separable = false;
-    // Skip rows whose weights are zero, at the price of a branch between loads.
-    bool skips_lines = true;
     int resample_rows = 2;
     // Work-items across and down. A transposing group is tall, so that it uses up the cache lines that it touches.
     std::array<size_t, 2> group = {32, 2};

@@ -108,6 +108,16 @@ GST_START_TEST(clconvert_adds_its_crop_to_each_size_of_a_list)
 }
 GST_END_TEST
 
+// A capsfilter after a filesrc refuses to run if a field that it does not fix is added.
+GST_START_TEST(an_explicit_fit_asks_upstream_for_no_pixel_aspect)
+{
+    const Harness harness("clconvertscale fit=letterbox");
+    harness.set_output_caps(gray_64);
+    const Caps offered(gst_pad_peer_query_caps(harness.get()->srcpad, nullptr));
+    fail_if(gst_structure_has_field(gst_caps_get_structure(offered.get(), 0), "pixel-aspect-ratio"));
+}
+GST_END_TEST
+
 GST_START_TEST(a_colorimetry_with_unknown_numbers_is_refused)
 {
     EXPECT_MENTION(errors_of({"clconvertscale input-colorimetry=9:99:99:99", gray_64, any_gray}), "input-colorimetry");
@@ -122,6 +132,7 @@ Suite *switching_suite()
     tcase_add_test(tests, a_flush_during_the_allocation_query_is_no_error);
     tcase_add_test(tests, downstream_gets_the_dmabuf_caps_that_it_prefers);
     tcase_add_test(tests, clconvert_adds_its_crop_to_each_size_of_a_list);
+    tcase_add_test(tests, an_explicit_fit_asks_upstream_for_no_pixel_aspect);
     tcase_add_test(tests, a_colorimetry_with_unknown_numbers_is_refused);
     return suite;
 }
