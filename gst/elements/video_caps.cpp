@@ -14,11 +14,11 @@ bool is_bayer(const GstStructure *structure)
     return gst_structure_has_name(structure, "video/x-bayer");
 }
 
-void free_size(GstStructure *structure, bool names_pixel_aspect)
+void free_size(GstStructure *structure)
 {
     gst_structure_set(structure, "width", GST_TYPE_INT_RANGE, 1, max_side, "height", GST_TYPE_INT_RANGE, 1, max_side,
                       nullptr);
-    if (gst_structure_has_field(structure, par_field) || names_pixel_aspect)
+    if (gst_structure_has_field(structure, par_field))
         gst_structure_set(structure, par_field, GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1, nullptr);
 }
 
@@ -190,7 +190,7 @@ Owned<GstCaps> transform_video_caps(GstPadDirection direction, const GstCaps *ca
             gst_structure_remove_fields(structure, "format", "drm-format", "colorimetry", "chroma-site", nullptr);
         }
         if (freedom.size)
-            free_size(structure, direction == GST_PAD_SINK && shape.explicit_fit);
+            free_size(structure);
         else
             hold_size(structure, direction, shape);
     }
@@ -221,6 +221,8 @@ Owned<GstCaps> fixate_video_caps(const GstCaps *candidates, const OutputWish &wi
     carry_colour(output, input);
     if (wish.square_pixels && gst_structure_has_field(output, par_field))
         gst_structure_fixate_field_nearest_fraction(output, par_field, 1, 1);
+    else if (wish.square_pixels)
+        gst_structure_set(output, par_field, GST_TYPE_FRACTION, 1, 1, nullptr);
     fixate_size(output, wish.size, wish.pixel_aspect);
     gst_structure_fixate(output);
     append_styled(result, output, chosen->features, chosen->style);
