@@ -191,6 +191,7 @@ void class_init(gpointer klass, gpointer)
 void instance_init(GTypeInstance *instance, gpointer klass) noexcept
 {
     auto *self = reinterpret_cast<GstClTransform *>(instance);
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): a GObject cannot fail to be made; GLib aborts here too.
     self->transform =
         new Transform(&self->parent, G_OBJECT_CLASS(klass), *static_cast<GstClTransformClass *>(klass)->job);
     gst_base_transform_set_qos_enabled(&self->parent, TRUE);

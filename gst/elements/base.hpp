@@ -39,8 +39,8 @@ void set_up_element(GstClTransformClass *klass, const Job &job, const ElementDes
 
 // Defines and registers an element that adds no fields of its own. `oriented` says whether it has video-direction.
 #define GST_CL_DEFINE_ELEMENT(TypeName, type_name, factory, oriented)                                                  \
-    using TypeName = GstClTransform;                                                                                   \
-    using TypeName##Class = GstClTransformClass;                                                                       \
+    typedef GstClTransform TypeName;                                                                                   \
+    typedef GstClTransformClass TypeName##Class;                                                                       \
     G_DEFINE_TYPE_WITH_CODE(TypeName, type_name, gst_cl_transform_get_type(),                                          \
                             if (oriented) G_IMPLEMENT_INTERFACE(GST_TYPE_VIDEO_DIRECTION, nullptr))                    \
     static void type_name##_init(TypeName *) {}                                                                        \

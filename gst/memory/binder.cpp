@@ -172,8 +172,10 @@ void Binder::bind_host(BoundFrame &frame, const Plane &plane, ImportMode mode)
     uint8_t *const end = start + plane.memory->maxsize;
     uint8_t *const first = start + plane.offset;
     const auto known = cache_.find(plane.memory);
-    if (known->address != start)
-        *known = KnownMemory{.device = device_, .address = start};
+    if (std::exchange(known->address, start) != start) {
+        known->import.reset();
+        known->refusals.clear();
+    }
 
     const auto holds_plane = [&](const Import &import) {
         return first >= import.host && first + plane.span.bytes <= import.host + import.size;
