@@ -191,9 +191,9 @@ void class_init(gpointer klass, gpointer)
 void instance_init(GTypeInstance *instance, gpointer klass) noexcept
 {
     auto *self = reinterpret_cast<GstClTransform *>(instance);
+    const Job &job = *static_cast<GstClTransformClass *>(klass)->job;
     // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): a GObject cannot fail to be made; GLib aborts here too.
-    self->transform =
-        new Transform(&self->parent, G_OBJECT_CLASS(klass), *static_cast<GstClTransformClass *>(klass)->job);
+    self->transform = new Transform(&self->parent, G_OBJECT_CLASS(klass), job);
     gst_base_transform_set_qos_enabled(&self->parent, TRUE);
 }
 

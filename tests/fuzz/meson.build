@@ -1,5 +1,8 @@
 fuzzing = ['-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=undefined']
 if cpp.get_id() != 'clang' or not cpp.has_header('fuzzer/FuzzedDataProvider.h')
+  # Never built. It tells clang-tidy how these files compile.
+  static_library('fuzz-targets', 'cache_file.cpp', 'device_selector.cpp', 'frame_layout.cpp', 'kernel_signature.cpp',
+    dependencies: [core_dep, gst_allocators_dep], build_by_default: false)
   subdir_done()
 endif
 

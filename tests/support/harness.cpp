@@ -139,8 +139,10 @@ GstHarness *Harness::get() const
 GstElement *Harness::element(const std::string &name) const
 {
     // The bin holds the element for as long as the harness lives.
-    if (!name.empty())
-        return Owned<GstElement>(gst_bin_get_by_name(GST_BIN(bin_.get()), name.c_str())).get();
+    if (!name.empty()) {
+        const Owned<GstElement> named(gst_bin_get_by_name(GST_BIN(bin_.get()), name.c_str()));
+        return named.get();
+    }
     const Owned<GstPad> ghost(gst_element_get_static_pad(bin_.get(), "sink"));
     const Owned<GstPad> target(gst_ghost_pad_get_target(GST_GHOST_PAD(ghost.get())));
     return GST_PAD_PARENT(target.get());

@@ -21,8 +21,8 @@ constexpr const char *lines[kind_count] = {
     "clconvertscale name=element ! video/x-raw,format=RGB,width=32,height=24",
     "clconvert ! video/x-raw,format=RGB ! clscale name=element ! video/x-raw,width=32,height=24",
     "cltensor name=element width=32 height=24 data-type=uint8",
-    "clkernel name=element parameters=p,shift=0 source=\"float4 process(Input input, int2 at, int shift)"
-    " { return read_pixel(input, at + shift); }\" ! video/x-raw,format=RGB",
+    ("clkernel name=element parameters=p,shift=0 source=\"float4 process(Input input, int2 at, int shift)"
+     " { return read_pixel(input, at + shift); }\" ! video/x-raw,format=RGB"),
 };
 
 class Stream {
