@@ -136,13 +136,18 @@ GstHarness *Harness::get() const
     return harness_;
 }
 
+GstElement *child_named(GstElement *bin, const char *name)
+{
+    GstElement *child = gst_bin_get_by_name(GST_BIN(bin), name);
+    if (child)
+        gst_object_unref(child);
+    return child;
+}
+
 GstElement *Harness::element(const std::string &name) const
 {
-    // The bin holds the element for as long as the harness lives.
-    if (!name.empty()) {
-        const Owned<GstElement> named(gst_bin_get_by_name(GST_BIN(bin_.get()), name.c_str()));
-        return named.get();
-    }
+    if (!name.empty())
+        return child_named(bin_.get(), name.c_str());
     const Owned<GstPad> ghost(gst_element_get_static_pad(bin_.get(), "sink"));
     const Owned<GstPad> target(gst_ghost_pad_get_target(GST_GHOST_PAD(ghost.get())));
     return GST_PAD_PARENT(target.get());

@@ -12,6 +12,9 @@ namespace support {
 // A pool of frames in `layout`, poisoned anew each time that one is acquired.
 Owned<GstBufferPool> poisoned_pool(const Layout &layout);
 
+// No reference is returned: the bin holds the element.
+GstElement *child_named(GstElement *bin, const char *name);
+
 // What the harness answers to an ALLOCATION query.
 struct Downstream {
     bool video_meta = true;

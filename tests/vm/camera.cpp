@@ -124,7 +124,7 @@ void Camera::wait_for_end()
 
 GstElement *Camera::part(const char *name) const
 {
-    return Owned<GstElement>(gst_bin_get_by_name(GST_BIN(pipeline()), name)).get();
+    return support::child_named(pipeline(), name);
 }
 
 Owned<GstStructure> Camera::stats() const

@@ -196,6 +196,7 @@ void become_ordinary_user()
 } // namespace guest
 
 // Takes the C library's place for the whole process, the plugin included.
+// NOLINTNEXTLINE(bugprone-exception-escape): a failure of the rig itself should end the test.
 int ioctl(int fd, unsigned long request, ...) noexcept
 {
     va_list arguments;
