@@ -118,7 +118,8 @@ gboolean sink_event(GstBaseTransform *base, GstEvent *event)
             return;
         }
     });
-    return parent_class->sink_event(base, event);
+    // An event that a flush or a shutdown cuts off has not failed, but upstream would post an error if told so.
+    return parent_class->sink_event(base, event) || logic(base).is_flushing();
 }
 
 gboolean src_event(GstBaseTransform *base, GstEvent *event)

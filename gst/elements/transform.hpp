@@ -29,6 +29,8 @@ public:
     GstEvent *map_navigation(GstEvent *event) const;
     // Ends, or allows again, the waits for a fence and for an output buffer.
     void set_flushing(bool flushing);
+    // The element or its peer downstream.
+    bool is_flushing() const;
 
     // State changes call these, while no data flows.
     void open();
@@ -57,7 +59,6 @@ private:
     // Returns whether the cropped size changed.
     bool follow_crop_meta(GstBuffer *input);
     void apply_properties(GstBuffer *input);
-    bool is_flushing() const;
     CapsStyle preferred_style(const GstCaps *candidates) const;
     void restart_stream(const GstCaps *input, const GstCaps *output);
     Stream &stream();

@@ -4,7 +4,8 @@ sanitizers_dir = meson.current_source_dir()
 sanitizer_env = {'G_SLICE': 'always-malloc', 'OCL_ICD_VENDORS': 'pocl.icd'}
 
 add_test_setup('asan', timeout_multiplier: 2, env: sanitizer_env + {
-  'ASAN_OPTIONS': 'allocator_may_return_null=1',
+  # LLVM gives the thread that first compiles a signal stack of its own, which ASan would try to unmap.
+  'ASAN_OPTIONS': 'allocator_may_return_null=1:use_sigaltstack=0',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + sanitizers_dir / 'lsan.supp',
   'UBSAN_OPTIONS': 'print_stacktrace=1',
 })

@@ -58,6 +58,8 @@ public:
                 constexpr GstState states[] = {GST_STATE_PAUSED, GST_STATE_READY, GST_STATE_NULL, GST_STATE_NULL};
                 expect_no_error();
                 ck_assert_int_ne(gst_element_set_state(pipeline_.get(), states[action - 2]), GST_STATE_CHANGE_FAILURE);
+                if (states[action - 2] == GST_STATE_READY)
+                    expect_no_error_but_the_sources();
             }
         }
         expect_no_error();
@@ -101,6 +103,15 @@ private:
     {
         const Owned<GstMessage> message(gst_bus_pop_filtered(GST_ELEMENT_BUS(pipeline_.get()), GST_MESSAGE_ERROR));
         ck_assert_msg(!message, "%s", gst_structure_to_string(gst_message_get_structure(message.get())));
+    }
+
+    // A stop can cut off the first events inside a stock capsfilter, for which the source then posts a flow error.
+    void expect_no_error_but_the_sources() const
+    {
+        while (
+            const Owned<GstMessage> message{gst_bus_pop_filtered(GST_ELEMENT_BUS(pipeline_.get()), GST_MESSAGE_ERROR)})
+            ck_assert_msg(g_str_has_prefix(GST_MESSAGE_SRC_NAME(message.get()), "videotestsrc"), "%s",
+                          gst_structure_to_string(gst_message_get_structure(message.get())));
     }
 
     void wait_for_a_frame() const
