@@ -113,7 +113,8 @@ GST_START_TEST(an_explicit_fit_asks_upstream_for_no_pixel_aspect)
 {
     const Harness harness("clconvertscale fit=letterbox");
     harness.set_output_caps(gray_64);
-    const Caps offered(gst_pad_peer_query_caps(harness.get()->srcpad, Caps(gst_caps_from_string(gray_64.c_str())).get()));
+    const Caps offered(
+        gst_pad_peer_query_caps(harness.get()->srcpad, Caps(gst_caps_from_string(gray_64.c_str())).get()));
     fail_if(gst_structure_has_field(gst_caps_get_structure(offered.get(), 0), "pixel-aspect-ratio"));
 }
 GST_END_TEST
