@@ -169,7 +169,7 @@ INLINE uint2 load_cell(global const uchar *at, const int cell)
 // The host picks the general reader for a frame whose cells are not aligned.
 INLINE uint4 load_two_cells(const Source *source, const int p, int row_offset, uint x, const int cell)
 {
-    global const uchar *at = source_at(source, p, row_offset + x * cell);
+    global const uchar *at = source_at(source, p, row_offset) + x * cell;
     return (uint4)(load_cell(at, cell), load_cell(at + cell, cell));
 }
 
@@ -181,15 +181,15 @@ INLINE Words gather_cells(const Source *source, const int p, const IntLanes *x, 
     UintLanes lanes[4];
     union {
         ushortN all;
-        ushort lane[LANES];
+        uint two_lanes[LANES / 2];
     } shorts;
 #pragma unroll
     for (int i = 0; i < LANES; i++) {
         const uint4 cells = load_two_cells(source, p, y->lane[i] * source->settings->src_stride[p], x->lane[i], cell);
         set_lane(lanes, i, cells);
-        shorts.lane[i] = (ushort)cells.x;
+        shorts.two_lanes[i / 2] = i % 2 == 0 ? cells.x : shorts.two_lanes[i / 2] | cells.x << 16;
     }
-    // A CPU inserts 16 bits straight from memory, and widens all lanes at once.
+    // A CPU is short of vector shuffles, so it joins two lanes in an integer and then widens all at once.
     if (ANY_ALIGNMENT && cell == 1)
         lanes[0].all = convert_uintN(shorts.all);
     return words_of(lanes);
@@ -227,8 +227,8 @@ INLINE Words load_whole_run(global const uchar *at, const int lane_bytes)
         return words_of(lanes);
     }
     Words words = no_words();
-    const uint16 run = (uint16)(load_run_chunk(at, 0, lane_bytes), load_run_chunk(at, 1, lane_bytes),
-                                load_run_chunk(at, 2, lane_bytes), load_run_chunk(at, 3, lane_bytes));
+    // In two halves: with AVX-512, LLVM makes each load into a uint16 wait for the register's last use.
+    const uint8 run = (uint8)(load_run_chunk(at, 0, lane_bytes), load_run_chunk(at, 1, lane_bytes));
     if (lane_bytes == 1) {
         words.word[0] = convert_uintN(FIRST_LANES(as_uchar16(run.s0123)));
     } else if (lane_bytes == 2) {
@@ -236,8 +236,9 @@ INLINE Words load_whole_run(global const uchar *at, const int lane_bytes)
     } else if (lane_bytes == 4) {
         words.word[0] = FIRST_LANES(run);
     } else {
-        words.word[0] = FIRST_LANES(run.even);
-        words.word[1] = FIRST_LANES(run.odd);
+        const uint8 rest = (uint8)(load_run_chunk(at, 2, lane_bytes), load_run_chunk(at, 3, lane_bytes));
+        words.word[0] = FIRST_LANES((uint8)(run.even, rest.even));
+        words.word[1] = FIRST_LANES((uint8)(run.odd, rest.odd));
     }
     return words;
 }

@@ -14,7 +14,7 @@ def declaration(name: str, text: str) -> str:
 def hiding(source: str) -> str:
     """Directives that leave the kernels' own names free for a user's code that follows them."""
     macros = re.findall(r"^#define (\w+)", source, re.MULTILINE)
-    names = re.findall(r"^(?:INLINE|RARE|Pairs) [^(]*?(\w+)\(", source, re.MULTILINE)
+    names = re.findall(r"^(?:INLINE|RARE|ROW_FUNCTION) [^(]*?(\w+)\(", source, re.MULTILINE)
     names += re.findall(r"^(?:}|typedef JOIN\(.*\)) (\w+);", source, re.MULTILINE)
     lines = [f"#undef {name}" for name in sorted(set(macros))]
     lines += [f"#define {name} user_{name}" for name in sorted(set(names))]

@@ -9,7 +9,12 @@
 
 #define INLINE static inline __attribute__((always_inline))
 // Mostly for a picture's edges. Inlined, their preparations would be hoisted into the path of every block.
+#if ANY_ALIGNMENT
+// A CPU's compiler otherwise saves its vectors for the call on the common path.
+#define RARE static __attribute__((noinline, cold))
+#else
 #define RARE static __attribute__((noinline))
+#endif
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 

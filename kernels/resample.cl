@@ -10,11 +10,33 @@ INLINE Samples border_samples(const Settings *settings)
     return samples;
 }
 
+// By the output's grid, and then the input's.
+typedef struct {
+    Filter full_from_full, full_from_chroma, chroma_from_full, chroma_from_chroma;
+    int slot, block;
+} Filters;
+
+// A filter that only a change of matrix needs keeps nothing between rows, or it would take registers from every job.
+#define KEEPS_FULL_FROM_CHROMA (IN_CHROMA && HAS(DST_FULL, 1))
+
+INLINE void start_filters(Filters *filters, const Source *source, int slot, int block)
+{
+    filters->slot = slot;
+    filters->block = block;
+    start_filter(&filters->full_from_full, source, slot, IN_FULL, FULL_GRID, block);
+    if (KEEPS_FULL_FROM_CHROMA)
+        start_filter(&filters->full_from_chroma, source, slot, CHROMA, FULL_GRID, block);
+    if (CHROMA_INPUTS & IN_FULL)
+        start_filter(&filters->chroma_from_full, source, slot, CHROMA_INPUTS & IN_FULL, CHROMA_GRID, block);
+    if (CHROMA_INPUTS & IN_CHROMA)
+        start_filter(&filters->chroma_from_chroma, source, slot, CHROMA, CHROMA_GRID, block);
+}
+
 // Adds what some of the input's components give on one of the output's grids.
-INLINE void add_filtered(Pairs *pixels, const Source *source, int slot, const int inputs, const int out_grid, int block,
+INLINE void add_filtered(Pairs *pixels, Filter *filter, const Source *source, const int inputs, const int out_grid,
                          int row)
 {
-    const Pairs in = filter(source, slot, inputs, out_grid, block, row);
+    const Pairs in = filter_row(filter, source, inputs, out_grid, row);
     add_products(&pixels->first, out_grid == FULL_GRID ? DST_FULL : DST_CHROMA, &in.first, inputs, source->settings);
     if (out_grid == FULL_GRID)
         add_products(&pixels->second, DST_FULL, &in.second, inputs, source->settings);
@@ -22,22 +44,26 @@ INLINE void add_filtered(Pairs *pixels, const Source *source, int slot, const in
 
 // In a function of its own the lines are on the stack once, and not once for each work-item of a group.
 #if SEPARABLE
-RARE
+#define ROW_FUNCTION static __attribute__((noinline))
 #else
-INLINE
+#define ROW_FUNCTION INLINE
 #endif
-    Pairs
-    convert_block(const Source *source, int slot, int block, int y, bool has_chroma)
+
+ROW_FUNCTION Pairs resample_row(Filters *filters, const Source *source, int y, bool has_chroma)
 {
     Pairs pixels;
     pixels.first = pixels.second = matrix_offsets(source->settings);
-    add_filtered(&pixels, source, slot, IN_FULL, FULL_GRID, block, y);
-    if (PIXELS_USE_CHROMA(source->settings))
-        add_filtered(&pixels, source, slot, CHROMA, FULL_GRID, block, y);
+    add_filtered(&pixels, &filters->full_from_full, source, IN_FULL, FULL_GRID, y);
+    if (PIXELS_USE_CHROMA(source->settings)) {
+        if (!KEEPS_FULL_FROM_CHROMA)
+            start_filter(&filters->full_from_chroma, source, filters->slot, CHROMA, FULL_GRID, filters->block);
+        add_filtered(&pixels, &filters->full_from_chroma, source, CHROMA, FULL_GRID, y);
+    }
     if (has_chroma && (CHROMA_INPUTS & IN_FULL))
-        add_filtered(&pixels, source, slot, CHROMA_INPUTS & IN_FULL, CHROMA_GRID, block, y >> DST_Y_SHIFT);
+        add_filtered(&pixels, &filters->chroma_from_full, source, CHROMA_INPUTS & IN_FULL, CHROMA_GRID,
+                     y >> DST_Y_SHIFT);
     if (has_chroma && (CHROMA_INPUTS & IN_CHROMA))
-        add_filtered(&pixels, source, slot, CHROMA, CHROMA_GRID, block, y >> DST_Y_SHIFT);
+        add_filtered(&pixels, &filters->chroma_from_chroma, source, CHROMA, CHROMA_GRID, y >> DST_Y_SHIFT);
     apply_curve(&pixels.first, source->tables);
     apply_curve(&pixels.second, source->tables);
     return pixels;
@@ -70,7 +96,7 @@ kernel void gstcl_resample(KERNEL_ARGUMENTS)
 {
     const int block = (int)get_global_id(0);
     const int x = block * BLOCK_WIDTH;
-    const int first_row = (int)get_global_id(1) * RESAMPLE_ROWS;
+    const int first_row = (int)get_global_id(1) * settings.item_rows;
     if (x >= settings.dst_width || first_row >= settings.dst_height)
         return;
     const int slot_number = BATCH ? (int)get_global_id(2) : 0;
@@ -81,36 +107,32 @@ kernel void gstcl_resample(KERNEL_ARGUMENTS)
                                : (int4)(settings.picture[LEFT], settings.picture[TOP], settings.picture[RIGHT],
                                         settings.picture[BOTTOM]);
     const int last_x = min(x + BLOCK_WIDTH, settings.dst_width) - 1;
-    const int last_y = min(first_row + RESAMPLE_ROWS, settings.dst_height) - 1;
+    const int last_y = min(first_row + settings.item_rows, settings.dst_height) - 1;
     const int chroma_rows = 1 << DST_Y_SHIFT;
 
-    // All rows are read before any is written, so that they share their taps across and their loads overlap.
-    Pairs rows[RESAMPLE_ROWS];
     if (last_x < picture.x || x > picture.z || (last_y | (chroma_rows - 1)) < picture.y || first_row > picture.w) {
-#pragma unroll
-        for (int r = 0; r < RESAMPLE_ROWS; r++)
-            rows[r].first = rows[r].second = border_samples(&settings);
-    } else {
-#pragma unroll
-        for (int r = 0; r < RESAMPLE_ROWS; r++)
-            rows[r] = convert_block(&source, slot, block, min(first_row + r, last_y),
-                                    ((first_row + r) & (chroma_rows - 1)) == 0);
-        if (x < picture.x || last_x > picture.z || first_row < picture.y || last_y > picture.w) {
-            const float4 border =
-                (float4)(settings.border[0], settings.border[1], settings.border[2], settings.border[3]);
-#pragma unroll
-            for (int r = 0; r < RESAMPLE_ROWS; r++) {
-                // A copy, so that only it has to be in memory.
-                Pairs edge = rows[r];
-                draw_border(&edge, border, picture, x, first_row + r);
-                rows[r] = edge;
-            }
-        }
+        Pairs pixels;
+        pixels.first = pixels.second = border_samples(&settings);
+#pragma unroll 1
+        for (int y = first_row; y <= last_y; y++)
+            write_row(&target, &pixels, x, y, (y & (chroma_rows - 1)) == 0, BATCH && picture.z < picture.x);
+        return;
     }
-#pragma unroll
-    for (int r = 0; r < RESAMPLE_ROWS; r++) {
-        const int y = first_row + r;
-        if (y <= last_y)
-            write_row(&target, &rows[r], x, y, (y & (chroma_rows - 1)) == 0, BATCH && picture.z < picture.x);
+
+    const bool has_border = x < picture.x || last_x > picture.z || first_row < picture.y || last_y > picture.w;
+    Filters filters;
+    start_filters(&filters, &source, slot, block);
+#pragma unroll 1
+    for (int y = first_row; y <= last_y; y++) {
+        const bool has_chroma = (y & (chroma_rows - 1)) == 0;
+        Pairs pixels = resample_row(&filters, &source, y, has_chroma);
+        if (has_border) {
+            // A copy, so that only it has to be in memory.
+            Pairs edge = pixels;
+            draw_border(&edge, (float4)(settings.border[0], settings.border[1], settings.border[2], settings.border[3]),
+                        picture, x, y);
+            pixels = edge;
+        }
+        write_row(&target, &pixels, x, y, has_chroma, false);
     }
 }

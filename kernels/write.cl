@@ -32,7 +32,7 @@ INLINE uintN encode(floatN value, const int c, intN x, int y, const Settings *se
     // The matrix's offset holds the half that makes this a rounding.
     const intN code = convert_intN(value);
 #endif
-    return as_uintN(min(max(code, (intN)(0)), (intN)(highest)));
+    return as_uintN(max(min(code, (intN)(highest)), (intN)(0)));
 #else
     if (TENSOR)
         value = clamp_lanes(value, 1.0f) * settings->tensor_scale[c] + settings->tensor_bias[c];

@@ -231,11 +231,12 @@ private:
     Kernel kernel_;
 };
 
-// A pair that starts on the last sample moves one to the left, so that no read goes past the row.
-void keep_pairs_inside(Taps &taps, int samples)
+// A pair that starts on the last sample moves one to the left, so that no read goes past the row. So does a lone odd
+// sample, which then shares its read with the even one.
+void place_pairs(Taps &taps, int samples)
 {
     for (size_t k = 0; k < taps.index.size(); k += 2) {
-        if (taps.index[k] == samples - 1 && samples > 1) {
+        if ((taps.index[k] == samples - 1 && samples > 1) || (taps.used == 1 && taps.index[k] % 2 == 1)) {
             taps.index[k]--;
             std::swap(taps.weight[k], taps.weight[k + 1]);
         }
@@ -281,7 +282,7 @@ Taps make_taps(const Axis &axis, Grid in, Grid out, const Filtering &filtering)
         }
     }
     if (axis.paired)
-        keep_pairs_inside(taps, samples_in(axis.input_length, in));
+        place_pairs(taps, samples_in(axis.input_length, in));
     return taps;
 }
 

@@ -226,6 +226,11 @@ std::string describe(const Pass &pass)
 
 } // namespace
 
+bool Pass::is_narrow() const
+{
+    return std::ranges::count(fixed_across, 0) == 0 && std::ranges::count(fixed_down, 0) == 0;
+}
+
 bool Pass::luma_uses_chroma() const
 {
     return matrix.uses(0, 1) || matrix.uses(0, 2);

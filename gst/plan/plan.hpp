@@ -70,6 +70,8 @@ struct Pass {
     ColourMatrix to_user;
 
     bool transposed() const { return slots.front().placement.orientation.transposed; }
+    // No filter has more taps at another size.
+    bool is_narrow() const;
     bool luma_uses_chroma() const;
     // The input components that subsampled output chroma depends on, as a bit mask.
     int chroma_inputs() const;

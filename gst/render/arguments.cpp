@@ -2,6 +2,7 @@
 #include "render/arguments.hpp"
 
 #include "plan/frame_layout.hpp"
+#include "plan/held_lines.hpp"
 #include "render/program_source.hpp"
 #include "support/error.hpp"
 #include "support/rounding.hpp"
@@ -95,6 +96,15 @@ void set_geometry(KernelSettings &settings, const Pass &pass)
     }
 }
 
+// Rows come in twos, so that a work-item begins with a row of 4:2:0 chroma.
+int item_rows(const Pass &pass, const Tuning &tuning)
+{
+    const Placement &placement = pass.slots.front().placement;
+    const int lines = oriented(placement.region.size(), placement.orientation).height;
+    const int rows = tuning.resample_rows * placement.picture.height / std::max({lines, placement.picture.height, 1});
+    return std::max(2, rows / 2 * 2);
+}
+
 std::vector<cl_int> leading_data(const Pass &pass, const Options &options)
 {
     std::vector<cl_int> words;
@@ -176,8 +186,9 @@ void append_taps(Arguments &arguments, const Pass &pass, int lanes)
             write_taps(table + settings.across_at[pair], slot.across[pair], settings.across_taps[pair], groups(pair),
                        lanes,
                        [&](int group, int lane) { return pair < 2 ? pixel_of(group, lane) : chroma_of(group, lane); });
-            write_taps(table + settings.down_at[pair], slot.down[pair], settings.down_taps[pair], rows(pair), 1,
-                       [](int row, int) { return row; });
+            write_taps(table + settings.down_at[pair],
+                       pass.is_narrow() ? hold_lines(slot.down[pair], pass.transposed()) : slot.down[pair],
+                       settings.down_taps[pair], rows(pair), 1, [](int row, int) { return row; });
         }
         table += slot_words;
     }
@@ -190,6 +201,7 @@ Arguments make_arguments(const Pass &pass, const Options &options, const Tuning 
     Arguments arguments = {.tables = leading_data(pass, options)};
     set_colour(arguments.settings, pass, options);
     set_geometry(arguments.settings, pass);
+    arguments.settings.item_rows = item_rows(pass, tuning);
     append_taps(arguments, pass, tuning.lanes);
     return arguments;
 }

@@ -135,11 +135,9 @@ void define_stages(Definitions &out, const Pass &pass, const Options &options, c
     out.define("TRANSPOSED", pass.transposed());
     out.define_table("ACROSS_TAPS", grid_pairs, [&](size_t i) { return pass.fixed_across[i]; });
     out.define_table("DOWN_TAPS", grid_pairs, [&](size_t i) { return pass.fixed_down[i]; });
-    const auto is_fixed = [](const auto &counts) { return std::count(counts.begin(), counts.end(), 0) == 0; };
-    const bool narrow = is_fixed(pass.fixed_across) && is_fixed(pass.fixed_down);
-    // Readers that compute their samples are long, and copies of them would only slow the build.
-    out.define("UNROLL_TAPS", narrow && !pass.source.format.bayer && !options.function ? 8 : 1);
-    out.define("SEPARABLE", tuning.separable && !narrow && !pass.transposed() && pass.sampled.format.x_shift() < 2);
+    out.define("SEPARABLE",
+               tuning.separable && !pass.is_narrow() && !pass.transposed() && pass.sampled.format.x_shift() < 2);
+    out.define("HOLD_LINES", tuning.holds_lines || pass.transposed());
     out.define("CHROMA_INPUTS", pass.chroma_inputs());
     out.define("CURVE_STEPS", pass.curve.empty() ? 0 : curve_steps);
     out.define("DITHER", pass.dither_step != 0);
@@ -244,7 +242,6 @@ std::string program_source(const Pass &pass, const Options &options, const Tunin
                       user_call(*options.function, definitions));
 
     definitions.define("ANY_ALIGNMENT", tuning.any_alignment);
-    definitions.define("RESAMPLE_ROWS", tuning.resample_rows);
     define_format(definitions, "SRC_", pass.source.format);
     define_fetching(definitions, pass.source.format);
     define_format(definitions, "DST_", pass.target.format);
@@ -255,7 +252,8 @@ std::string program_source(const Pass &pass, const Options &options, const Tunin
         !pass.transposed() && !options.batch && pass.sampled.format.x_shift() < 2 && pass.target.format.x_shift() < 2;
     return concat(definitions.text(), kernels::settings, kernels::lanes, kernels::access,
                   reader_of(pass, options, regular_reader), kernels::colour, kernels::write,
-                  may_be_direct ? kernels::direct : "", kernels::filter, kernels::resample,
+                  may_be_direct ? kernels::direct : "", kernels::taps,
+                  pass.is_narrow() ? kernels::filter_narrow : kernels::filter_wide, kernels::resample,
                   options.function ? user_call(*options.function, definitions) : "");
 }
 

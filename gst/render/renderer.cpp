@@ -154,7 +154,9 @@ void Renderer::enqueue()
         const auto [width, height] = pass.target.size;
         const size_t across = raw ? width : divide_up(width, 2 * tuning_.lanes);
         // The direct kernel may begin one row above the picture.
-        const size_t down = raw ? height : pass.stencils ? height / 2 + 1 : divide_up(height, tuning_.resample_rows);
+        const size_t down = raw             ? height
+                            : pass.stencils ? height / 2 + 1
+                                            : divide_up(height, launch.arguments.settings.item_rows);
         const auto [group_across, group_down] = launch.group;
         queue_.enqueueNDRangeKernel(launch.kernel, cl::NullRange,
                                     {round_up(across, group_across), round_up(down, group_down), pass.slots.size()},

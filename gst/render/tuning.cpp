@@ -9,9 +9,13 @@ namespace gstcl {
 
 Tuning tuning_for(const Device &device)
 {
-    constexpr Tuning cpu = {
-        .lanes = 8, .any_alignment = true, .separable = true, .group = {32, 4}, .transposing_group = {2, 64}};
-    constexpr Tuning scalar_gpu = {.lanes = 2, .group = {32, 4}, .transposing_group = {4, 32}};
+    constexpr Tuning cpu = {.lanes = 8,
+                            .any_alignment = true,
+                            .separable = true,
+                            .resample_rows = 24,
+                            .group = {64, 1},
+                            .transposing_group = {2, 16}};
+    constexpr Tuning scalar_gpu = {.lanes = 2, .holds_lines = false, .group = {32, 4}, .transposing_group = {8, 16}};
     constexpr Tuning vector_gpu = {};
 
     const char *forced = g_getenv("GST_OPENCL_LANES");

@@ -13,10 +13,14 @@ struct Tuning {
     bool any_alignment = false;
     // Wide filters go through a line in private memory. It needs 8 lanes.
     bool separable = false;
-    int resample_rows = 2;
+    // A narrow filter reads each line once. That saves half its work or more, but takes registers and branches, which
+    // cost a large GPU more than the work does.
+    bool holds_lines = true;
+    // The most rows, of the input or the output, that a work-item of the resampling kernel goes down.
+    int resample_rows = 8;
     // Work-items across and down. A transposing group is tall, so that it uses up the cache lines that it touches.
     std::array<size_t, 2> group = {32, 2};
-    std::array<size_t, 2> transposing_group = {4, 16};
+    std::array<size_t, 2> transposing_group = {8, 8};
 };
 
 Tuning tuning_for(const Device &device);

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "plan/filter.hpp"
+#include "plan/held_lines.hpp"
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <map>
 #include <numeric>
 #include <random>
 
@@ -20,6 +23,25 @@ std::vector<float> weights_of(const Taps &taps, int output)
     return {taps.weight.begin() + output * taps.count, taps.weight.begin() + output * taps.count + taps.used};
 }
 
+std::map<int, float> weight_of_each_sample(const Taps &taps, int output)
+{
+    std::map<int, float> weights;
+    for (int k = output * taps.count; k < (output + 1) * taps.count; k++)
+        if (taps.weight[k] != 0)
+            weights[taps.index[k]] += taps.weight[k];
+    return weights;
+}
+
+// The kernel fills every place for the first row, and after that the places that change.
+int lines_read(const Axis &axis, Grid out = {})
+{
+    const Taps taps = hold_lines(make_taps(axis, {}, out, {}), axis.paired);
+    int lines = taps.count;
+    for (size_t k = taps.count; k < taps.index.size(); k++)
+        lines += taps.index[k] != taps.index[k - taps.count] ? 1 : 0;
+    return lines;
+}
+
 } // namespace
 
 TEST(Filter, Bilinear2WidensWhenReducing)
@@ -35,8 +57,27 @@ TEST(Filter, ChromaIsReducedAboutItsSite)
     EXPECT_EQ(weights_of(make_taps(whole_axis(16, 16), {}, {2, false}, {}), 3), (std::vector{0.5f, 0.5f}));
 }
 
+TEST(Filter, EachHeldLineIsReadOnce)
+{
+    for (const bool mirrored : {false, true}) {
+        for (const int to : {40, 50, 60, 75, 120, 333}) {
+            Axis axis = whole_axis(60, to);
+            axis.mirrored = mirrored;
+            // The first row may need fewer lines than there are places.
+            EXPECT_NEAR(lines_read(axis), 60.5, 0.5) << to;
+            if (to >= 60) {
+                EXPECT_NEAR(lines_read(axis, {2, true}), 61, 2) << to;
+            }
+        }
+        Axis turned = whole_axis(60, 60);
+        turned.mirrored = mirrored;
+        turned.paired = true;
+        EXPECT_EQ(lines_read(turned), 60);
+    }
+}
+
 // The kernels do no bounds checks of their own.
-TEST(Filter, TapsSumToOneAndStayInsideTheFrame)
+TEST(Filter, TapsSumToOneAndStayInsideTheFrameAlsoWhenHeld)
 {
     std::mt19937 random(7);
     const auto pick = [&](int least, int most) { return std::uniform_int_distribution(least, most)(random); };
@@ -70,5 +111,11 @@ TEST(Filter, TapsSumToOneAndStayInsideTheFrame)
         }
         for (auto weight = taps.weight.begin(); weight != taps.weight.end(); weight += taps.count)
             ASSERT_NEAR(std::accumulate(weight, weight + taps.count, 0.0), 1, 1e-5) << round;
+
+        const Taps held = hold_lines(taps, axis.paired);
+        for (size_t i = 0; i < held.index.size(); i += axis.paired ? 2 : 1)
+            ASSERT_GT(std::ranges::count(taps.index, held.index[i]), 0) << round;
+        for (int output = 0; output < static_cast<int>(taps.index.size()) / taps.count; output++)
+            ASSERT_EQ(weight_of_each_sample(held, output), weight_of_each_sample(taps, output)) << round;
     }
 }

@@ -1,74 +1,50 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Filters by tables of taps, which say what input samples make each output sample. Sizes, crops, flips, siting and
-// fields are thus all data. render/arguments.cpp writes the tables.
-
-#define FULL_GRID 0
-#define CHROMA_GRID 1
+// Filters whose taps grow in number with the reduction. Each row starts afresh.
 
 typedef struct {
-    IntLanes index;
-    floatN weight;
-} Tap;
+    int slot, block;
+} Filter;
 
-// Along the output's rows each lane has a tap of its own.
-INLINE Tap across_tap(global const int *taps, int k)
-{
-    global const intN *entry = (global const intN *)taps + 2 * k;
-    Tap tap;
-    tap.index.all = entry[0];
-    tap.weight = as_floatN(entry[1]);
-    return tap;
-}
-
-INLINE Tap down_tap(global const int *taps, int k)
-{
-    const int2 entry = ((global const int2 *)taps)[k];
-    Tap tap;
-    tap.index.all = (intN)(entry.x);
-    tap.weight = (floatN)(as_float(entry.y));
-    return tap;
-}
-
-// The taps of one row of one block. On the full grid a block has two groups of lanes: its even and its odd pixels.
+// The taps of one row of one block.
 typedef struct {
     global const int *across[2], *down;
     int groups, across_count, down_count;
     bool single_line;
 } BlockTaps;
 
-INLINE BlockTaps find_taps(const Source *source, int slot, const int in_grid, const int out_grid, int block, int row)
+INLINE void start_filter(Filter *filter, const Source *source, int slot, const int components, const int out_grid,
+                         int block)
 {
-    const Settings *settings = source->settings;
-    const int table = 2 * out_grid + in_grid;
-    BlockTaps taps;
-    taps.groups = out_grid == FULL_GRID ? 2 : 1;
-    taps.across_count = ACROSS_TAPS(table) ? ACROSS_TAPS(table) : settings->across_taps[table];
-    taps.down_count = DOWN_TAPS(table) ? DOWN_TAPS(table) : settings->down_taps[table];
-    taps.single_line = settings->single_line[table];
-    taps.across[0] = source->tables +
-                     (uint)(slot + settings->across_at[table] + block * taps.groups * taps.across_count * 2 * LANES);
-    taps.across[1] = taps.across[0] + (taps.groups - 1) * taps.across_count * 2 * LANES;
-    taps.down = source->tables + (uint)(slot + settings->down_at[table] + row * taps.down_count * 2);
-    return taps;
+    filter->slot = slot;
+    filter->block = block;
 }
 
-INLINE void add_weighted(Samples *sum, floatN weight, const Samples *samples)
+INLINE BlockTaps find_taps(const Filter *filter, const Source *source, const int components, const int out_grid,
+                           int row)
 {
-#pragma unroll
-    for (int c = 0; c < 4; c++)
-        sum->c[c] += weight * samples->c[c];
+    const Settings *settings = source->settings;
+    const int table = table_number(components, out_grid);
+    BlockTaps taps;
+    taps.groups = group_count(out_grid);
+    taps.across_count = settings->across_taps[table];
+    taps.down_count = settings->down_taps[table];
+    taps.single_line = settings->single_line[table];
+    taps.across[0] = across_taps(source, filter->slot, table, filter->block * taps.groups, taps.across_count);
+    taps.across[1] = taps.across[0] + (taps.groups - 1) * taps.across_count * 2 * LANES;
+    taps.down = down_taps(source, filter->slot, table, row, taps.down_count);
+    return taps;
 }
 
 // Each lane reads every sample under its filter.
 INLINE Samples filter_group(const Source *source, const int components, const BlockTaps *taps, global const int *across)
 {
     Samples sum = no_samples();
-#pragma unroll UNROLL_TAPS
+#pragma unroll 1
     for (int i = 0; i < (TRANSPOSED ? taps->down_count : taps->across_count); i += 2) {
         const Tap left = TRANSPOSED ? down_tap(taps->down, i) : across_tap(across, i);
         const Tap right = TRANSPOSED ? down_tap(taps->down, i + 1) : across_tap(across, i + 1);
         Pairs columns = no_pairs();
-#pragma unroll UNROLL_TAPS
+#pragma unroll 1
         for (int j = 0; j < (TRANSPOSED ? taps->across_count : taps->down_count); j++) {
             // An axis that is not scaled, or takes the nearest sample, has only zeros after its first tap.
             if (j == 1 && taps->single_line)
@@ -162,11 +138,9 @@ INLINE bool filter_separably(Pairs *result, const Source *source, const int comp
 
 #endif
 
-// Filters components that share a grid, for one row of one block of the output's grid.
-INLINE Pairs filter(const Source *source, int slot, const int components, const int out_grid, int block, int row)
+INLINE Pairs filter_row(Filter *filter, const Source *source, const int components, const int out_grid, int row)
 {
-    const BlockTaps taps =
-        find_taps(source, slot, components & IN_CHROMA ? CHROMA_GRID : FULL_GRID, out_grid, block, row);
+    const BlockTaps taps = find_taps(filter, source, components, out_grid, row);
     Pairs result = no_pairs();
 #if SEPARABLE
     if (filter_separably(&result, source, components, &taps))
