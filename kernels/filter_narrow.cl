@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Filters with a fixed number of taps. A line of the input is filtered across, and with HOLD_LINES is then kept for all
-// the rows that need it: the host orders each row's taps so that a line keeps its place (plan/held_lines.hpp).
+// the rows that need it: the host orders each row's taps so that a line keeps its place (plan/line_reuse.hpp).
 
 #define MAX_TAPS 8
 
@@ -29,51 +29,24 @@ INLINE void start_filter(Filter *filter, const Source *source, int slot, const i
     }
 }
 
-#if TRANSPOSED
-
-// After a quarter turn a line is one of the input's columns. Those are read in pairs, so this gives the next one too.
 INLINE Pairs filter_across(const Source *source, const int components, const int table, const Tap *taps,
                            const IntLanes *line)
 {
     Pairs sum = no_pairs();
+    if (!TRANSPOSED && ACROSS_TAPS(table) == 2) {
+        // The weights sum to 1, so only one of them has to stay in a register.
+        read_pairs(&sum, source, components, &taps[0].index, line);
 #pragma unroll
-    for (int k = 0; k < MAX_TAPS; k++) {
-        if (k >= ACROSS_TAPS(table) || (k > 0 && source->settings->single_line[table]))
-            continue;
-        Pairs pairs = no_pairs();
-        read_pairs(&pairs, source, components, line, &taps[k].index);
-        add_weighted(&sum.first, taps[k].weight, &pairs.first);
-        add_weighted(&sum.second, taps[k].weight, &pairs.second);
+        for (int c = 0; c < 4; c++)
+            sum.first.c[c] += taps[1].weight * (sum.second.c[c] - sum.first.c[c]);
+        return sum;
     }
+#pragma unroll
+    for (int k = 0; k < MAX_TAPS; k += TRANSPOSED ? 1 : 2)
+        if (k < ACROSS_TAPS(table) && !(TRANSPOSED && k > 0 && source->settings->single_tap[table]))
+            add_across(&sum, source, components, taps[k], taps[TRANSPOSED ? k : k + 1].weight, line);
     return sum;
 }
-
-#else
-
-INLINE Pairs filter_across(const Source *source, const int components, const int table, const Tap *taps,
-                           const IntLanes *line)
-{
-    Pairs sum = no_pairs();
-#pragma unroll
-    for (int k = 0; k < MAX_TAPS; k += 2) {
-        if (k >= ACROSS_TAPS(table))
-            continue;
-        Pairs pairs = no_pairs();
-        read_pairs(&pairs, source, components, &taps[k].index, line);
-        if (ACROSS_TAPS(table) == 2) {
-            // The weights sum to 1, so only one of them has to stay in a register.
-#pragma unroll
-            for (int c = 0; c < 4; c++)
-                sum.first.c[c] = pairs.first.c[c] + taps[1].weight * (pairs.second.c[c] - pairs.first.c[c]);
-        } else {
-            add_weighted(&sum.first, taps[k].weight, &pairs.first);
-            add_weighted(&sum.first, taps[k + 1].weight, &pairs.second);
-        }
-    }
-    return sum;
-}
-
-#endif
 
 INLINE void fill_place(Filter *filter, const int place, int line_number, const Source *source, const int components,
                        const int out_grid)

@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Filters whose taps grow in number with the reduction. Each row starts afresh.
+// Filters whose number of taps is data. SHARING_ROWS rows are made at once: the host gives them all the same list of
+// lines (plan/line_reuse.hpp), so that each line is filtered across only once.
 
 typedef struct {
     int slot, block;
+    // This row and those that were made with it.
+    Pairs rows[SHARING_ROWS];
 } Filter;
 
 // The taps of one row of one block.
 typedef struct {
     global const int *across[2], *down;
     int groups, across_count, down_count;
-    bool single_line;
 } BlockTaps;
 
 INLINE void start_filter(Filter *filter, const Source *source, int slot, const int components, const int out_grid,
@@ -26,39 +28,50 @@ INLINE BlockTaps find_taps(const Filter *filter, const Source *source, const int
     const int table = table_number(components, out_grid);
     BlockTaps taps;
     taps.groups = group_count(out_grid);
-    taps.across_count = settings->across_taps[table];
+    taps.across_count = TRANSPOSED && settings->single_tap[table] ? 1 : settings->across_taps[table];
     taps.down_count = settings->down_taps[table];
-    taps.single_line = settings->single_line[table];
-    taps.across[0] = across_taps(source, filter->slot, table, filter->block * taps.groups, taps.across_count);
-    taps.across[1] = taps.across[0] + (taps.groups - 1) * taps.across_count * 2 * LANES;
+    taps.across[0] =
+        across_taps(source, filter->slot, table, filter->block * taps.groups, settings->across_taps[table]);
+    taps.across[1] = taps.across[0] + (taps.groups - 1) * settings->across_taps[table] * 2 * LANES;
     taps.down = down_taps(source, filter->slot, table, row, taps.down_count);
     return taps;
 }
 
-// Each lane reads every sample under its filter.
-INLINE Samples filter_group(const Source *source, const int components, const BlockTaps *taps, global const int *across)
+INLINE Pairs filter_across(const Source *source, const int components, const BlockTaps *taps, const int group,
+                           const IntLanes *line)
 {
-    Samples sum = no_samples();
+    Pairs sum = no_pairs();
 #pragma unroll 1
-    for (int i = 0; i < (TRANSPOSED ? taps->down_count : taps->across_count); i += 2) {
-        const Tap left = TRANSPOSED ? down_tap(taps->down, i) : across_tap(across, i);
-        const Tap right = TRANSPOSED ? down_tap(taps->down, i + 1) : across_tap(across, i + 1);
-        Pairs columns = no_pairs();
-#pragma unroll 1
-        for (int j = 0; j < (TRANSPOSED ? taps->across_count : taps->down_count); j++) {
-            // An axis that is not scaled, or takes the nearest sample, has only zeros after its first tap.
-            if (j == 1 && taps->single_line)
-                break;
-            const Tap line = TRANSPOSED ? across_tap(across, j) : down_tap(taps->down, j);
-            Pairs pairs = no_pairs();
-            read_pairs(&pairs, source, components, &left.index, &line.index);
-            add_weighted(&columns.first, line.weight, &pairs.first);
-            add_weighted(&columns.second, line.weight, &pairs.second);
-        }
-        add_weighted(&sum, left.weight, &columns.first);
-        add_weighted(&sum, right.weight, &columns.second);
-    }
+    for (int k = 0; k < taps->across_count; k += TRANSPOSED ? 1 : 2)
+        add_across(&sum, source, components, across_tap(taps->across[group], k),
+                   across_tap(taps->across[group], TRANSPOSED ? k : k + 1).weight, line);
     return sum;
+}
+
+INLINE void filter_rows(Pairs *rows, const int count, const Source *source, const int components, const BlockTaps *taps)
+{
+#pragma unroll
+    for (int r = 0; r < SHARING_ROWS; r++)
+        rows[r] = no_pairs();
+#pragma unroll 1
+    for (int k = 0; k < taps->down_count; k += TRANSPOSED ? 2 : 1) {
+        const Tap line = down_tap(taps->down, k);
+        const Pairs even = filter_across(source, components, taps, 0, &line.index);
+        const Pairs odd = taps->groups == 2 ? filter_across(source, components, taps, 1, &line.index) : no_pairs();
+#pragma unroll
+        for (int r = 0; r < SHARING_ROWS; r++) {
+            if (r >= count)
+                continue;
+            const floatN weight = down_tap(taps->down, r * taps->down_count + k).weight;
+            add_weighted(&rows[r].first, weight, &even.first);
+            add_weighted(&rows[r].second, weight, &odd.first);
+#if TRANSPOSED
+            const floatN next_weight = down_tap(taps->down, r * taps->down_count + k + 1).weight;
+            add_weighted(&rows[r].first, next_weight, &even.second);
+            add_weighted(&rows[r].second, next_weight, &odd.second);
+#endif
+        }
+    }
 }
 
 #if SEPARABLE
@@ -140,14 +153,19 @@ INLINE bool filter_separably(Pairs *result, const Source *source, const int comp
 
 INLINE Pairs filter_row(Filter *filter, const Source *source, const int components, const int out_grid, int row)
 {
+    const int count = ((SHARING_ROWS - 1) >> (out_grid == CHROMA_GRID ? DST_Y_SHIFT : 0)) + 1;
+    if ((row & (count - 1)) != 0) {
+#pragma unroll
+        for (int r = 1; r < SHARING_ROWS; r++)
+            filter->rows[r - 1] = filter->rows[r];
+        return filter->rows[0];
+    }
     const BlockTaps taps = find_taps(filter, source, components, out_grid, row);
-    Pairs result = no_pairs();
 #if SEPARABLE
+    Pairs result = no_pairs();
     if (filter_separably(&result, source, components, &taps))
         return result;
 #endif
-    result.first = filter_group(source, components, &taps, taps.across[0]);
-    if (taps.groups == 2)
-        result.second = filter_group(source, components, &taps, taps.across[1]);
-    return result;
+    filter_rows(filter->rows, count, source, components, &taps);
+    return filter->rows[0];
 }

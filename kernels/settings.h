@@ -23,8 +23,8 @@ typedef struct {
     // Where the resampling kernel's taps are in the tables, by 2 * output grid + input grid.
     int across_at[4], across_taps[4], down_at[4], down_taps[4];
     int first_slot, slot_words, slot_bytes;
-    // Each output sample takes just one of the input's rows.
-    int single_line[4];
+    // Along the output's rows only the first tap has a weight: that axis is not scaled, or takes the nearest sample.
+    int single_tap[4];
     // The rows that a work-item of the resampling kernel writes.
     int item_rows;
 } Settings;

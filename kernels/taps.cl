@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Tables of taps say what input samples make each output sample. Sizes, crops, flips, siting and fields are thus all
-// data. render/arguments.cpp writes the tables.
+// data. render/tap_tables.cpp writes the tables.
 //
 // A filter joins one of the input's grids to one of the output's. Each kind gives the sampler a type and two functions:
 //   Filter        what it keeps from row to row
 //   start_filter  prepares it for a block
-//   filter_row    a row of that block
+//   filter_row    the block's next row
 
 #define FULL_GRID 0
 #define CHROMA_GRID 1
@@ -60,4 +60,15 @@ INLINE void add_weighted(Samples *sum, floatN weight, const Samples *samples)
 #pragma unroll
     for (int c = 0; c < 4; c++)
         sum->c[c] += weight * samples->c[c];
+}
+
+// Adds one read along the output's rows to sum->first. That is two taps of one line, or after a quarter turn one tap of
+// two lines, since a line is then one of the input's columns; the second line's sum is sum->second.
+INLINE void add_across(Pairs *sum, const Source *source, const int components, Tap tap, floatN next_weight,
+                       const IntLanes *line)
+{
+    Pairs pairs = no_pairs();
+    read_pairs(&pairs, source, components, TRANSPOSED ? line : &tap.index, TRANSPOSED ? &tap.index : line);
+    add_weighted(&sum->first, tap.weight, &pairs.first);
+    add_weighted(TRANSPOSED ? &sum->second : &sum->first, TRANSPOSED ? tap.weight : next_weight, &pairs.second);
 }

@@ -20,6 +20,8 @@ struct Rect {
     int height = 0;
 
     Size size() const { return {width, height}; }
+    // Left, top, right and bottom, all inclusive.
+    std::array<int, 4> corners() const { return {x, y, x + width - 1, y + height - 1}; }
     bool empty() const { return width <= 0 || height <= 0; }
     bool operator==(const Rect &) const = default;
 };

@@ -228,7 +228,8 @@ std::string describe(const Pass &pass)
 
 bool Pass::is_narrow() const
 {
-    return std::ranges::count(fixed_across, 0) == 0 && std::ranges::count(fixed_down, 0) == 0;
+    const bool computes_samples = sampled.format.name != source.format.name;
+    return !computes_samples && std::ranges::count(fixed_across, 0) == 0 && std::ranges::count(fixed_down, 0) == 0;
 }
 
 bool Pass::luma_uses_chroma() const

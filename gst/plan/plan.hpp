@@ -70,7 +70,8 @@ struct Pass {
     ColourMatrix to_user;
 
     bool transposed() const { return slots.front().placement.orientation.transposed; }
-    // No filter has more taps at another size.
+    // The kernel can unroll the taps: no filter has more at another size, and the reader is short enough to repeat,
+    // which one that computes its samples is not.
     bool is_narrow() const;
     bool luma_uses_chroma() const;
     // The input components that subsampled output chroma depends on, as a bit mask.

@@ -138,6 +138,7 @@ void define_stages(Definitions &out, const Pass &pass, const Options &options, c
     out.define("SEPARABLE",
                tuning.separable && !pass.is_narrow() && !pass.transposed() && pass.sampled.format.x_shift() < 2);
     out.define("HOLD_LINES", tuning.holds_lines || pass.transposed());
+    out.define("SHARING_ROWS", tuning.sharing_rows(pass));
     out.define("CHROMA_INPUTS", pass.chroma_inputs());
     out.define("CURVE_STEPS", pass.curve.empty() ? 0 : curve_steps);
     out.define("DITHER", pass.dither_step != 0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "opencl/device.hpp"
+#include "plan/plan.hpp"
 
 namespace gstcl {
 
@@ -21,6 +22,13 @@ struct Tuning {
     // Work-items across and down. A transposing group is tall, so that it uses up the cache lines that it touches.
     std::array<size_t, 2> group = {32, 2};
     std::array<size_t, 2> transposing_group = {8, 8};
+
+    // The rows that a pass makes at once. Only a wide filter's rows have enough lines in common to gain by it.
+    int sharing_rows(const Pass &pass) const
+    {
+        constexpr int wide_filter_rows = 4;
+        return separable || pass.is_narrow() || pass.transposed() ? 1 : wide_filter_rows;
+    }
 };
 
 Tuning tuning_for(const Device &device);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "plan/filter.hpp"
-#include "plan/held_lines.hpp"
+#include "plan/line_reuse.hpp"
 
 #include <gtest/gtest.h>
 
@@ -30,6 +30,18 @@ std::map<int, float> weight_of_each_sample(const Taps &taps, int output)
         if (taps.weight[k] != 0)
             weights[taps.index[k]] += taps.weight[k];
     return weights;
+}
+
+// Even a tap without weight is read, so it must be at a place that the original reads too.
+bool same_sums(const Taps &taps, const Taps &original, bool paired)
+{
+    for (size_t i = 0; i < taps.index.size(); i += paired ? 2 : 1)
+        if (std::ranges::count(original.index, taps.index[i]) == 0)
+            return false;
+    for (int output = 0; output < static_cast<int>(original.index.size()) / original.count; output++)
+        if (weight_of_each_sample(taps, output) != weight_of_each_sample(original, output))
+            return false;
+    return true;
 }
 
 // The kernel fills every place for the first row, and after that the places that change.
@@ -76,8 +88,18 @@ TEST(Filter, EachHeldLineIsReadOnce)
     }
 }
 
+TEST(Filter, RowsThatShareLinesListThemOnce)
+{
+    const Taps taps = share_lines(make_taps(whole_axis(90, 30), {}, {}, {.method = Method::Bilinear2}), 4);
+    // Each row has five lines, and begins three after the one before.
+    ASSERT_EQ(taps.count, 5 + 3 * 3);
+    for (int row = 4; row < 8; row++)
+        for (int k = 0; k < taps.count; k++)
+            EXPECT_EQ(taps.index[row * taps.count + k], 11 + k);
+}
+
 // The kernels do no bounds checks of their own.
-TEST(Filter, TapsSumToOneAndStayInsideTheFrameAlsoWhenHeld)
+TEST(Filter, TapsSumToOneAndStayInsideTheFrameHoweverTheyAreListed)
 {
     std::mt19937 random(7);
     const auto pick = [&](int least, int most) { return std::uniform_int_distribution(least, most)(random); };
@@ -112,10 +134,7 @@ TEST(Filter, TapsSumToOneAndStayInsideTheFrameAlsoWhenHeld)
         for (auto weight = taps.weight.begin(); weight != taps.weight.end(); weight += taps.count)
             ASSERT_NEAR(std::accumulate(weight, weight + taps.count, 0.0), 1, 1e-5) << round;
 
-        const Taps held = hold_lines(taps, axis.paired);
-        for (size_t i = 0; i < held.index.size(); i += axis.paired ? 2 : 1)
-            ASSERT_GT(std::ranges::count(taps.index, held.index[i]), 0) << round;
-        for (int output = 0; output < static_cast<int>(taps.index.size()) / taps.count; output++)
-            ASSERT_EQ(weight_of_each_sample(held, output), weight_of_each_sample(taps, output)) << round;
+        ASSERT_TRUE(same_sums(hold_lines(taps, axis.paired), taps, axis.paired)) << round;
+        ASSERT_TRUE(same_sums(share_lines(taps, pick(1, 4)), taps, false)) << round;
     }
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "plan/held_lines.hpp"
+#include "plan/line_reuse.hpp"
+
+#include "support/rounding.hpp"
 
 #include <algorithm>
 
@@ -34,6 +36,35 @@ Taps hold_lines(const Taps &taps, bool paired)
             held.index.push_back(places[k / step] + k % step);
     }
     return held;
+}
+
+Taps share_lines(const Taps &taps, int rows)
+{
+    if (taps.count == 0)
+        return taps;
+    const size_t run_taps = static_cast<size_t>(rows) * taps.count;
+    Taps shared;
+    std::vector<std::vector<int>> lists(divide_up(taps.index.size(), run_taps));
+    for (size_t k = 0; k < taps.index.size(); k++)
+        if (taps.weight[k] != 0)
+            lists[k / run_taps].push_back(taps.index[k]);
+    for (std::vector<int> &list : lists) {
+        std::ranges::sort(list);
+        list.erase(std::unique(list.begin(), list.end()), list.end());
+        shared.count = shared.used = std::max<int>(shared.count, list.size());
+    }
+
+    for (size_t first = 0; first < taps.index.size(); first += taps.count) {
+        const std::vector<int> &list = lists[first / run_taps];
+        const size_t start = shared.index.size();
+        shared.index.insert(shared.index.end(), list.begin(), list.end());
+        shared.index.resize(start + shared.count, list.back());
+        shared.weight.resize(start + shared.count);
+        for (size_t k = first; k < first + taps.count; k++)
+            if (taps.weight[k] != 0)
+                shared.weight[start + (std::ranges::lower_bound(list, taps.index[k]) - list.begin())] += taps.weight[k];
+    }
+    return shared;
 }
 
 } // namespace gstcl
