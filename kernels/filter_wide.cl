@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Filters whose number of taps is data. SHARING_ROWS rows are made at once: the host gives them all the same list of
-// lines (plan/line_reuse.hpp), so that each line is filtered across only once.
+// lines (plan/line_reuse.hpp), so that each sample is read only once for them.
 
 typedef struct {
     int slot, block;
@@ -37,27 +37,24 @@ INLINE BlockTaps find_taps(const Filter *filter, const Source *source, const int
     return taps;
 }
 
-INLINE Pairs filter_across(const Source *source, const int components, const BlockTaps *taps, const int group,
-                           const IntLanes *line)
+// Adds what the input's columns at one place across give to each row.
+INLINE void add_columns(Pairs *rows, const int count, const Source *source, const int components, const BlockTaps *taps,
+                        int place)
 {
-    Pairs sum = no_pairs();
-#pragma unroll 1
-    for (int k = 0; k < taps->across_count; k += TRANSPOSED ? 1 : 2)
-        add_across(&sum, source, components, across_tap(taps->across[group], k),
-                   across_tap(taps->across[group], TRANSPOSED ? k : k + 1).weight, line);
-    return sum;
-}
-
-INLINE void filter_rows(Pairs *rows, const int count, const Source *source, const int components, const BlockTaps *taps)
-{
+    Tap across[2];
+    floatN next_weights[2];
 #pragma unroll
-    for (int r = 0; r < SHARING_ROWS; r++)
-        rows[r] = no_pairs();
+    for (int group = 0; group < 2; group++) {
+        across[group] = across_tap(taps->across[group], place);
+        next_weights[group] = across_tap(taps->across[group], TRANSPOSED ? place : place + 1).weight;
+    }
 #pragma unroll 1
     for (int k = 0; k < taps->down_count; k += TRANSPOSED ? 2 : 1) {
         const Tap line = down_tap(taps->down, k);
-        const Pairs even = filter_across(source, components, taps, 0, &line.index);
-        const Pairs odd = taps->groups == 2 ? filter_across(source, components, taps, 1, &line.index) : no_pairs();
+        Pairs even = no_pairs(), odd = no_pairs();
+        add_across(&even, source, components, across[0], next_weights[0], &line.index);
+        if (taps->groups == 2)
+            add_across(&odd, source, components, across[1], next_weights[1], &line.index);
 #pragma unroll
         for (int r = 0; r < SHARING_ROWS; r++) {
             if (r >= count)
@@ -72,6 +69,18 @@ INLINE void filter_rows(Pairs *rows, const int count, const Source *source, cons
 #endif
         }
     }
+}
+
+// The lines are the inner loop because neighbouring work-items have the same taps down, while their taps across lie a
+// cache line or more apart. A GPU serves such scattered loads one at a time.
+INLINE void filter_rows(Pairs *rows, const int count, const Source *source, const int components, const BlockTaps *taps)
+{
+#pragma unroll
+    for (int r = 0; r < SHARING_ROWS; r++)
+        rows[r] = no_pairs();
+#pragma unroll 1
+    for (int place = 0; place < taps->across_count; place += TRANSPOSED ? 1 : 2)
+        add_columns(rows, count, source, components, taps, place);
 }
 
 #if SEPARABLE
