@@ -12,7 +12,7 @@ Tuning tuning_for(const Device &device)
     constexpr Tuning cpu = {.lanes = 8,
                             .any_alignment = true,
                             .separable = true,
-                            .resample_rows = 24,
+                            .resample_rows = 12,
                             .group = {64, 1},
                             .transposing_group = {2, 16}};
     constexpr Tuning scalar_gpu = {.lanes = 2, .holds_lines = false, .group = {32, 4}, .transposing_group = {8, 16}};
