@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Usage: doctor.py [--warm-up] DOCTOR
 
-Checks the doctor's report on the guest's real heap. With --warm-up it only runs the doctor, to fill the program cache.
+Checks the doctor's report in the guest. With --warm-up it only runs the doctor, to fill the program cache.
 """
 
 import json
@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import unittest
+from pathlib import Path
 
 DOCTOR = sys.argv[-1]
 HEAP = "/dev/dma_heap/system"
@@ -50,7 +51,7 @@ def by(key, entries):
     return {entry[key]: entry for entry in entries}
 
 
-class RealHeap(unittest.TestCase):
+class InTheGuest(unittest.TestCase):
     def expect_right_pixels(self, found):
         self.assertTrue(found["ok"])
         self.assertEqual({test["passed"] for test in found["self_test"]}, {True})
@@ -85,6 +86,21 @@ class RealHeap(unittest.TestCase):
         self.assertIn("mode 0600", heap["detail"])
         self.assertRegex(heap["remedy"], "Permission denied.*(udev|group)")
         self.assertIsNone(by("name", found["paths"])["khr"]["works"])
+
+    def test_a_gpu_governor_that_may_hold_the_clock_down_gets_a_remedy(self):
+        # The guest has no such devices, so they are laid out as on Rockchip's and Amlogic's kernels.
+        devfreq = Path("/sys/class/devfreq")
+        subprocess.run(["mount", "-t", "tmpfs", "devfreq", devfreq], check=True)
+        self.addCleanup(subprocess.run, ["umount", devfreq], check=True)
+        governors = {"fb000000.gpu": "simple_ondemand", "ffe40000.bifrost": "performance", "dmc": "dmc_ondemand"}
+        for device, governor in governors.items():
+            (devfreq / device).mkdir()
+            (devfreq / device / "governor").write_text(governor + "\n")
+
+        found = by("governor", report("mali-g52")["governors"])
+        self.assertEqual(set(found), {"simple_ondemand", "performance"})
+        self.assertIn(f"echo performance > {devfreq}/fb000000.gpu/governor", found["simple_ondemand"]["remedy"])
+        self.assertFalse(found["performance"]["remedy"])
 
 
 if "--warm-up" in sys.argv:

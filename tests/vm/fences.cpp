@@ -125,6 +125,25 @@ GST_START_TEST(flush_and_shutdown_leave_a_fence_that_never_signals)
 }
 GST_END_TEST
 
+GST_START_TEST(a_long_wait_gets_one_warning_and_goes_on)
+{
+    use_driver(all_drivers[0]);
+    Fenced fenced;
+    Buffer input = Fenced::frame(10);
+    fenced.fences.emplace_back(memory_of(input), Fence::Holder::writer);
+    PendingPush push(fenced.harness, std::move(input));
+    while (fenced.harness.warnings().empty())
+        ck_assert_msg(!push.returns_within(0.1), "the fence expired without a warning");
+
+    fenced.fences.clear();
+    ck_assert_int_eq(push.finish(), GST_FLOW_OK);
+    fenced.expect_output(10);
+    ck_assert_uint_eq(fenced.harness.warnings().size(), 1);
+    ck_assert_msg(fenced.harness.warnings()[0].find("fence of an input dma-buf after 5 seconds") != std::string::npos,
+                  "%s", fenced.harness.messages().c_str());
+}
+GST_END_TEST
+
 } // namespace
 
 void add_fence_tests(TCase *tests)
@@ -136,6 +155,7 @@ void add_fence_tests(TCase *tests)
         tcase_add_loop_test(tests, an_output_is_written_after_its_reader_has_finished, first, end);
         tcase_add_loop_test(tests, flush_and_shutdown_leave_a_fence_that_never_signals, first, end);
     }
+    tcase_add_test(tests, a_long_wait_gets_one_warning_and_goes_on);
 }
 
 } // namespace guest

@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <grp.h>
+#include <linux/dma-buf.h>
 #include <linux/dma-heap.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -19,6 +20,7 @@
 
 #include <cstdarg>
 #include <fstream>
+#include <optional>
 #include <sstream>
 #include <stdexcept>
 
@@ -37,6 +39,7 @@ constexpr unsigned vgem_attach = 1, vgem_signal = 2, vgem_write_flag = 1;
 std::string limited_heap;
 size_t heap_limit;
 Inodes limited_heap_buffers;
+std::optional<std::map<ino_t, Syncs>> watched_syncs;
 
 int checked(int result, const char *what)
 {
@@ -139,6 +142,16 @@ std::span<guint8> map_unsynchronised(GstMemory *memory)
     return {static_cast<guint8 *>(data) + memory->offset, memory->size};
 }
 
+void watch_syncs()
+{
+    watched_syncs.emplace();
+}
+
+Syncs syncs_of(GstMemory *memory)
+{
+    return watched_syncs.value()[inode_of(gst_dmabuf_memory_get_fd(memory))];
+}
+
 Fence::Fence(GstMemory *memory, Holder holder)
     : vgem_(checked(drmOpenWithType("vgem", nullptr, DRM_NODE_RENDER), "vgem"))
 {
@@ -205,5 +218,7 @@ int ioctl(int fd, unsigned long request, ...) noexcept
     va_end(arguments);
     if (request == DMA_HEAP_IOCTL_ALLOC && guest::is_limited_heap(fd))
         return guest::allocate_within_limit(fd, static_cast<dma_heap_allocation_data *>(argument));
+    if (request == DMA_BUF_IOCTL_SYNC && guest::watched_syncs)
+        (*guest::watched_syncs)[guest::inode_of(fd)].push_back(static_cast<dma_buf_sync *>(argument)->flags);
     return syscall(SYS_ioctl, fd, request, argument);
 }

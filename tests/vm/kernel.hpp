@@ -8,6 +8,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace guest {
 
@@ -27,6 +28,11 @@ GstMemory *heap_memory(size_t size);
 
 // A mapping that ignores fences, as the device that holds one would.
 std::span<guint8> map_unsynchronised(GstMemory *memory);
+
+// The flags of each DMA_BUF_IOCTL_SYNC that this process has made on a dma-buf since it last called watch_syncs().
+using Syncs = std::vector<guint64>;
+void watch_syncs();
+Syncs syncs_of(GstMemory *memory);
 
 // An unsignalled fence on a dma-buf. The kernel signals it after 10 seconds.
 class Fence {

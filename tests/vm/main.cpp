@@ -13,6 +13,7 @@ static Suite *guest_suite()
     const std::pair<const char *, void (*)(TCase *)> cases[] = {
         {"zero-copy", guest::add_zero_copy_tests},
         {"fences", guest::add_fence_tests},
+        {"cpu-access", guest::add_cpu_access_tests},
         {"heaps", guest::add_heap_tests},
         {"restarts", guest::add_restart_tests},
 #if GST_CHECK_VERSION(1, 26, 0)

@@ -4,7 +4,7 @@ if meson.is_cross_build() or host_machine.cpu_family() != 'x86_64' or get_option
 endif
 
 guest_tests = executable('guest-tests',
-  'camera.cpp', 'fences.cpp', 'heaps.cpp', 'kernel.cpp', 'main.cpp', 'restarts.cpp', 'zero_copy.cpp',
+  'camera.cpp', 'cpu_access.cpp', 'fences.cpp', 'heaps.cpp', 'kernel.cpp', 'main.cpp', 'restarts.cpp', 'zero_copy.cpp',
   dependencies: [fault_checks_dep, drm_dep],
   export_dynamic: true)
 warm_up = executable('warm-up', 'warm_up.cpp', dependencies: fault_checks_dep)

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The guest's caches are coherent, so pixels cannot show a missing DMA_BUF_IOCTL_SYNC. These tests watch the calls.
+#include "vm/camera.hpp"
+#include "vm/suites.hpp"
+
+#include <linux/dma-buf.h>
+
+using namespace faults;
+using namespace support;
+
+namespace guest {
+namespace {
+
+constexpr Driver one_driver_a_path[] = {{"khr", "khr"}, {"arm", "arm"}, {nullptr, "host"}, {"discrete", "copy"}};
+
+struct FrameSyncs {
+    Syncs input, output;
+};
+
+// A software decoder pushes a frame that it still has mapped.
+FrameSyncs syncs_of_a_frame(const Driver &driver, bool still_mapped)
+{
+    use_driver(driver);
+    const Harness harness("clconvertscale output-memory=dma-heap");
+    harness.set_caps(input_caps(yuy2_for_screen), for_screen);
+    const Picture picture = noise_picture(video_info(input_caps(yuy2_for_screen)), 1);
+    const Buffer input = make_frame(picture, {.allocate = heap_memory});
+    GstMemory *input_memory = gst_buffer_peek_memory(input.get(), 0);
+    harness.process(Buffer(gst_buffer_ref(input.get())));
+
+    GstMapInfo map;
+    if (still_mapped)
+        ck_assert(gst_memory_map(input_memory, &map, GST_MAP_READWRITE));
+    watch_syncs();
+    const Buffer output = harness.process(Buffer(gst_buffer_ref(input.get())));
+    FrameSyncs syncs = {syncs_of(input_memory), syncs_of(gst_buffer_peek_memory(output.get(), 0))};
+    if (still_mapped)
+        gst_memory_unmap(input_memory, &map);
+
+    ck_assert_msg(harness.stat("input-path") == driver.path, "%s", harness.messages().c_str());
+    const GstVideoInfo info = harness.output_info();
+    expect_pixels(read_picture(output.get(), info), reference_convert(picture, info));
+    return syncs;
+}
+
+Syncs bracket(guint64 direction)
+{
+    return {DMA_BUF_SYNC_START | direction, DMA_BUF_SYNC_END | direction};
+}
+
+GST_START_TEST(the_cpu_brackets_its_accesses_and_an_import_needs_none)
+{
+    const auto [input, output] = syncs_of_a_frame(one_driver_a_path[__i__], false);
+    if (__i__ < two_imports) {
+        ck_assert(input.empty() && output.empty());
+    } else {
+        ck_assert(input == bracket(DMA_BUF_SYNC_READ));
+        ck_assert(output == bracket(DMA_BUF_SYNC_WRITE) || output == bracket(DMA_BUF_SYNC_RW));
+    }
+}
+GST_END_TEST
+
+GST_START_TEST(the_writes_of_a_producer_that_has_not_unmapped_are_flushed_first)
+{
+    const Syncs input = syncs_of_a_frame(one_driver_a_path[__i__], true).input;
+    ck_assert(!input.empty());
+    ck_assert_uint_eq(input.front(), DMA_BUF_SYNC_END | DMA_BUF_SYNC_WRITE);
+}
+GST_END_TEST
+
+} // namespace
+
+void add_cpu_access_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, the_cpu_brackets_its_accesses_and_an_import_needs_none, 0, std::size(one_driver_a_path));
+    tcase_add_loop_test(tests, the_writes_of_a_producer_that_has_not_unmapped_are_flushed_first, 0,
+                        std::size(one_driver_a_path));
+}
+
+} // namespace guest
