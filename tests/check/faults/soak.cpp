@@ -48,15 +48,17 @@ void discard_events(const Harness &harness)
 void run_one_negotiation(const Harness &harness, GRand *random, int length)
 {
     const auto pick = [&](int count) { return g_rand_int_range(random, 0, count); };
-    const auto random_caps = [&](const std::array<const char *, 2> &formats) {
-        const int width = 16 + pick(64), height = 16 + pick(48);
-        return video_caps(formats[pick(2)], width, height);
-    };
-    const std::string input = random_caps({"NV12", "YUY2"});
-    std::string properties = "crop-left=" + std::to_string(pick(4));
+    const auto random_size = [&] { return std::pair{16 + pick(64), 16 + pick(48)}; };
+    const auto [width, height] = random_size();
+    const int crop = pick(4);
+    // An unscaled picture has a kernel of its own, which PoCL compiles at its first use. Left to chance, that would
+    // come late in the run and look like a leak.
+    const auto [out_width, out_height] = pick(3) == 0 ? std::pair(width - crop, height) : random_size();
+    const std::string input = video_caps(pick(2) ? "NV12" : "YUY2", width, height);
+    std::string properties = "crop-left=" + std::to_string(crop);
     properties += std::string(" fit=") + std::array{"stretch", "letterbox", "crop"}[pick(3)];
     harness.set(properties);
-    harness.set_caps(input, random_caps({"BGRx", "NV12"}));
+    harness.set_caps(input, video_caps(pick(2) ? "BGRx" : "NV12", out_width, out_height));
     const Layout layout{.extra_stride = 4 * pick(3), .allocate = pick(2) ? memfd_memory : system_memory};
 
     std::vector<Buffer> inputs;
@@ -87,7 +89,7 @@ Reading least(std::vector<Reading>::const_iterator first, std::vector<Reading>::
 
 void soak()
 {
-    const Harness harness("clconvertscale");
+    const Harness harness("clconvertscale disable-passthrough=true");
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autoptr(GTimer) timer = g_timer_new();
     std::vector<Reading> readings;
