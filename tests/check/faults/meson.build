@@ -7,9 +7,10 @@ fault_checks_dep = declare_dependency(
 
 faults = executable('faults', 'bad_buffers.cpp', 'empty_pools.cpp', 'lifetimes.cpp', 'limits.cpp', 'main.cpp',
   dependencies: fault_checks_dep)
+# The longest test starts first, so that it does not run on alone at the end.
 foreach name : ['bad-buffers', 'empty-pools', 'lifetimes', 'limits']
   test(name, faults, env: test_env + {'CK_RUN_CASE': name}, depends: [gstopencl, test_driver_layer],
-    suite: 'faults', timeout: 600)
+    suite: 'faults', timeout: 600, priority: name == 'lifetimes' ? 10 : 0)
 endforeach
 
 test('short-soak', executable('soak', 'soak.cpp', dependencies: fault_checks_dep),

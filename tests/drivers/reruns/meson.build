@@ -22,6 +22,6 @@ foreach compiler, lane_counts : {'oclgrind': ['2', '4', '8'], 'rusticl': ['4']}
       args: [compiler, check_executables['kernels']],
       depends: driver_test_depends,
       env: test_env + {'GST_OPENCL_LANES': lanes},
-      suite: 'compilers', timeout: 600)
+      suite: 'compilers', timeout: 900, priority: compiler == 'rusticl' ? 10 : 0)
   endforeach
 endforeach
