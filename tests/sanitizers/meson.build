@@ -5,7 +5,9 @@ sanitizer_env = {'G_SLICE': 'always-malloc', 'OCL_ICD_VENDORS': 'pocl.icd'}
 
 add_test_setup('asan', timeout_multiplier: 2, env: sanitizer_env + {
   # LLVM gives the thread that first compiles a signal stack of its own, which ASan would try to unmap.
-  'ASAN_OPTIONS': 'allocator_may_return_null=1:use_sigaltstack=0',
+  # GCC 12's __tls_get_addr interceptor takes a block that lies 16 bytes into a page for one with an old glibc's header,
+  # and the leak check then crashes on the bounds that it read there.
+  'ASAN_OPTIONS': 'allocator_may_return_null=1:use_sigaltstack=0:intercept_tls_get_addr=0',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + sanitizers_dir / 'lsan.supp',
   'UBSAN_OPTIONS': 'print_stacktrace=1',
 })
