@@ -1,6 +1,7 @@
 core_sources = []
 plugin_sources = []
-foreach folder : ['support', 'dmabuf', 'opencl', 'image', 'plan', 'render', 'user', 'memory', 'pads', 'elements', 'api']
+foreach folder : ['support', 'dmabuf', 'opencl', 'image', 'plan', 'render', 'user', 'memory', 'metas', 'caps', 'ports',
+                  'settings', 'elements', 'api']
   subdir(folder)
 endforeach
 

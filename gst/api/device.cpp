@@ -2,7 +2,7 @@
 // The public calls on a device: opening it, its GstContext and its pools.
 #include "api/errors.hpp"
 #include "memory/allocation.hpp"
-#include "pads/device_context.hpp"
+#include "ports/device_context.hpp"
 #include "support/log.hpp"
 #include "support/unwinder.hpp"
 

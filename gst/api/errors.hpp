@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "pads/bus.hpp"
+#include "ports/bus.hpp"
 #include "support/fork_guard.hpp"
 
 // This includes opencl.hpp, which chooses the version of OpenCL, and so has to come before the public header.

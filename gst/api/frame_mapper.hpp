@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "pads/submission.hpp"
+#include "ports/submission.hpp"
 
 // This has to come after opencl.hpp, which chooses the version of OpenCL.
 #include <gst/opencl/gstopencl.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "api/errors.hpp"
-#include "pads/mapping_meta.hpp"
+#include "metas/mapping_meta.hpp"
 
 using namespace gstcl;
 

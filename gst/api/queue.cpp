@@ -2,7 +2,7 @@
 // The public calls on a queue and its frames.
 #include "api/errors.hpp"
 #include "api/frame_mapper.hpp"
-#include "pads/device_context.hpp"
+#include "ports/device_context.hpp"
 
 using namespace gstcl;
 

@@ -3,8 +3,8 @@
 
 #include "elements/colour_balance.hpp"
 #include "elements/transform.hpp"
-#include "pads/bus.hpp"
-#include "pads/device_context.hpp"
+#include "ports/bus.hpp"
+#include "ports/device_context.hpp"
 
 #include <atomic>
 

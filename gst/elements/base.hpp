@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "elements/live_settings.hpp"
+#include "settings/live_settings.hpp"
 
 #include <gst/base/gstbasetransform.h>
 

@@ -10,9 +10,9 @@
  * gst-launch-1.0 v4l2src ! clconvertscale ! video/x-raw,format=NV12,width=1280,height=720 ! kmssink
  * ]|
  */
+#include "caps/caps_styles.hpp"
 #include "elements/base.hpp"
-#include "elements/converter_settings.hpp"
-#include "pads/caps_styles.hpp"
+#include "settings/converter_settings.hpp"
 
 using namespace gstcl;
 

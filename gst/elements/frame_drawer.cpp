@@ -2,8 +2,8 @@
 #include "elements/frame_drawer.hpp"
 
 #include "elements/marks.hpp"
-#include "pads/metas.hpp"
-#include "pads/navigation.hpp"
+#include "metas/metas.hpp"
+#include "metas/navigation.hpp"
 
 #include <algorithm>
 

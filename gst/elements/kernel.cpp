@@ -9,10 +9,10 @@
  * gst-launch-1.0 v4l2src ! clkernel location=gain.cl parameters="p,gain=1.5" ! kmssink
  * ]|
  */
+#include "caps/caps_styles.hpp"
 #include "elements/base.hpp"
 #include "elements/negotiated.hpp"
-#include "pads/caps_styles.hpp"
-#include "pads/session.hpp"
+#include "ports/session.hpp"
 
 using namespace gstcl;
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/marks.hpp"
 
-#include "pads/metas.hpp"
+#include "metas/metas.hpp"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/negotiated.hpp"
 
-#include "elements/raw_settings.hpp"
+#include "caps/hdr_caps.hpp"
+#include "caps/overlay_caps.hpp"
 #include "memory/input_layout.hpp"
-#include "pads/hdr_caps.hpp"
-#include "pads/overlay_caps.hpp"
+#include "settings/raw_settings.hpp"
 #include "user/task.hpp"
 
 namespace gstcl {

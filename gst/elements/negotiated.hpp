@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "elements/settings.hpp"
-#include "pads/field_queue.hpp"
 #include "plan/masks.hpp"
+#include "ports/field_queue.hpp"
+#include "settings/settings.hpp"
 
 namespace gstcl {
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/negotiator.hpp"
 
-#include "pads/overlay_caps.hpp"
+#include "caps/overlay_caps.hpp"
 #include "support/log.hpp"
 
 namespace gstcl {

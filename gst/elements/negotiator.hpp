@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "elements/live_settings.hpp"
 #include "elements/negotiated.hpp"
-#include "pads/input_port.hpp"
-#include "pads/output_port.hpp"
+#include "ports/input_port.hpp"
+#include "ports/output_port.hpp"
+#include "settings/live_settings.hpp"
 
 #include <gst/base/gstbasetransform.h>
 

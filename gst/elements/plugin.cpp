@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/plugin.hpp"
 
-#include "pads/mapping_meta.hpp"
-#include "pads/result_meta.hpp"
+#include "metas/mapping_meta.hpp"
+#include "metas/result_meta.hpp"
 #include "support/log.hpp"
 #include "support/unwinder.hpp"
 

@@ -9,10 +9,10 @@
  * gst-launch-1.0 v4l2src ! cltensor width=640 height=640 fit=letterbox ! appsink
  * ]|
  */
+#include "caps/caps_styles.hpp"
+#include "caps/tensor_caps.hpp"
 #include "elements/base.hpp"
-#include "elements/picture_settings.hpp"
-#include "pads/caps_styles.hpp"
-#include "pads/tensor_caps.hpp"
+#include "settings/picture_settings.hpp"
 #include "support/error.hpp"
 
 #include <algorithm>

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/transform.hpp"
 
-#include "pads/bus.hpp"
-#include "pads/metas.hpp"
-#include "pads/overlay_caps.hpp"
-#include "pads/result_meta.hpp"
+#include "caps/overlay_caps.hpp"
+#include "metas/metas.hpp"
+#include "metas/result_meta.hpp"
+#include "ports/bus.hpp"
 #include "support/fork_guard.hpp"
 
 namespace gstcl {

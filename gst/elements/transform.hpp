@@ -3,7 +3,7 @@
 
 #include "elements/frame_drawer.hpp"
 #include "elements/negotiator.hpp"
-#include "pads/orientation_tags.hpp"
+#include "metas/orientation_tags.hpp"
 
 namespace gstcl {
 

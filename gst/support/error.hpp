@@ -7,7 +7,7 @@
 
 namespace gstcl {
 
-// A failure whose text names the cause and the remedy. pads/bus.hpp puts it on the bus.
+// A failure whose text names the cause and the remedy. ports/bus.hpp puts it on the bus.
 class Error : public std::runtime_error {
 public:
     // The kind picks the domain and code of the bus message. `Missing` and `Denied` are about a file or a device node.

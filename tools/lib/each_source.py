@@ -23,7 +23,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 # The largest come first.
 LARGE_HEADERS = [ROOT / name for name in [
-    "gst/pads/session.hpp", "gst/opencl/device.hpp", "gst/opencl/api.hpp", "gst/image/pixel_format.hpp",
+    "gst/ports/session.hpp", "gst/opencl/device.hpp", "gst/opencl/api.hpp", "gst/image/pixel_format.hpp",
     "tests/check/expect.hpp", "tests/drivers/rig.hpp", "tests/support/harness.hpp"]]
 FEWEST_USERS = 4
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/compositor/caps.hpp"
 
+#include "caps/size_fixation.hpp"
 #include "elements/compositor/input.hpp"
-#include "pads/size_fixation.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 // How clcompositor chooses its caps, which is as compositor does.
 #pragma once
 
-#include "pads/caps_styles.hpp"
+#include "caps/caps_styles.hpp"
 
 #include <gst/video/gstvideoaggregator.h>
 

@@ -2,7 +2,7 @@
 #include "elements/compositor/compositor.hpp"
 
 #include "elements/compositor/caps.hpp"
-#include "pads/bus.hpp"
+#include "ports/bus.hpp"
 #include "support/fork_guard.hpp"
 #include "support/log.hpp"
 #include "support/versions.hpp"

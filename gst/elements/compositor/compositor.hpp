@@ -2,7 +2,7 @@
 #pragma once
 
 #include "elements/compositor/input.hpp"
-#include "pads/output_port.hpp"
+#include "ports/output_port.hpp"
 
 #include <list>
 

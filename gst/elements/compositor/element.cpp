@@ -13,8 +13,8 @@
  */
 #include "elements/compositor/caps.hpp"
 #include "elements/compositor/compositor.hpp"
-#include "pads/bus.hpp"
-#include "pads/navigation.hpp"
+#include "metas/navigation.hpp"
+#include "ports/bus.hpp"
 
 using namespace gstcl;
 

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/compositor/input.hpp"
 
+#include "caps/overlay_caps.hpp"
 #include "memory/input_layout.hpp"
-#include "pads/bus.hpp"
-#include "pads/metas.hpp"
-#include "pads/navigation.hpp"
-#include "pads/overlay_caps.hpp"
+#include "metas/metas.hpp"
+#include "metas/navigation.hpp"
+#include "ports/bus.hpp"
 #include "support/log.hpp"
 
 #include <algorithm>

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "elements/compositor/pad_settings.hpp"
-#include "elements/live_settings.hpp"
-#include "pads/input_port.hpp"
-#include "pads/orientation_tags.hpp"
-#include "pads/overlay_layers.hpp"
+#include "metas/orientation_tags.hpp"
+#include "ports/input_port.hpp"
+#include "ports/overlay_layers.hpp"
+#include "settings/live_settings.hpp"
 
 #include <gst/video/gstvideoaggregator.h>
 

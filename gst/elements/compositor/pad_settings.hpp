@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "elements/converter_settings.hpp"
 #include "plan/layers.hpp"
+#include "settings/converter_settings.hpp"
 
 namespace gstcl {
 

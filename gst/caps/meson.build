@@ -1,0 +1,11 @@
+plugin_sources += files(
+  'caps_styles.cpp',
+  'field_caps.cpp',
+  'framing.cpp',
+  'hdr_caps.cpp',
+  'overlay_caps.cpp',
+  'size_fixation.cpp',
+  'tensor_caps.cpp',
+  'video_caps.cpp',
+  'warp_framing.cpp',
+)

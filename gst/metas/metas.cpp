@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "metas/metas.hpp"
+
+#include "image/warp_search.hpp"
+#include "memory/input_layout.hpp"
+#include "metas/mapping_meta.hpp"
+#include "metas/overlay_forwarding.hpp"
+#include "metas/region_alignment.hpp"
+#include "support/log.hpp"
+#include "support/owned.hpp"
+#include "support/versions.hpp"
+
+namespace gstcl {
+namespace {
+
+enum class Dependence { None, Geometry, Other };
+
+Dependence dependence_of(GType api)
+{
+    // These two may come without tags, yet describe the input's memory.
+    if (is_vendor_layout_meta(api) || api == GST_PARENT_BUFFER_META_API_TYPE)
+        return Dependence::Other;
+    Dependence dependence = Dependence::None;
+    for (const gchar *const *tag = gst_meta_api_type_get_tags(api); tag && *tag; tag++) {
+        const std::string_view name = *tag;
+        if (name == GST_META_TAG_VIDEO_SIZE_STR || name == GST_META_TAG_VIDEO_ORIENTATION_STR)
+            dependence = Dependence::Geometry;
+        else if (name != GST_META_TAG_VIDEO_STR)
+            return Dependence::Other;
+    }
+    // The overlay meta has no tags, yet its coordinates are the frame's.
+    return api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE ? Dependence::Geometry : dependence;
+}
+
+void copy_meta(GstMeta *meta, GstBuffer *input, GstBuffer *output)
+{
+    GstMetaTransformCopy all = {FALSE, 0, static_cast<gsize>(-1)};
+    if (meta->info->transform_func)
+        meta->info->transform_func(output, meta, input, _gst_meta_transform_copy, &all);
+}
+
+// GStreamer's own transform knows neither borders, crops nor orientations.
+void move_region(const GstVideoRegionOfInterestMeta &region, GstBuffer *output, const Placement &placement)
+{
+    const Rect visible = clamp_rect(region.x, region.y, region.w, region.h, placement.shown());
+    if (visible.empty())
+        return;
+    Rect moved = moved_box(visible, placement);
+    if (placement.warp && moved.empty())
+        return;
+    const std::optional<RegionAlignment> alignment = moved_alignment(region, placement, moved);
+    if (alignment)
+        moved = alignment->box;
+    GstVideoRegionOfInterestMeta *added = gst_buffer_add_video_region_of_interest_meta_id(
+        output, region.roi_type, moved.x, moved.y, moved.width, moved.height);
+    added->id = region.id;
+    added->parent_id = region.parent_id;
+    for (const GList *param = region.params; param; param = param->next)
+        gst_video_region_of_interest_meta_add_param(added,
+                                                    gst_structure_copy(static_cast<const GstStructure *>(param->data)));
+    if (alignment)
+        set_alignment(*added, *alignment);
+}
+
+GstVideoInfo info_for(const FrameFormat &format, Size size)
+{
+    GstVideoInfo info;
+    gst_video_info_set_format(&info, format.video ? GST_VIDEO_INFO_FORMAT(&*format.video) : GST_VIDEO_FORMAT_GRAY8,
+                              size.width, size.height);
+    return info;
+}
+
+// Analytics metas and others move themselves, as far as this GStreamer can tell them how.
+bool move_by_own_transform(GstMeta *meta, GstBuffer *input, GstBuffer *output, const PlacedFrame &placed)
+{
+    const Placement &placement = placed.placements.front();
+    if (!meta->info->transform_func || placement.warp)
+        return false;
+    GstVideoInfo from = info_for(placed.input, placed.frame);
+    GstVideoInfo to = info_for(placed.output, placed.output.picture.size);
+    const auto &[region, picture, orientation, inset, warp] = placement;
+    // The matrix works between the two rectangles' own origins.
+    const auto m = Placement{whole(region.size()), whole(picture.size()), orientation, inset}.to_source().inverse().m;
+    MatrixTransform matrix = {&from,
+                              {region.x, region.y, region.width, region.height},
+                              &to,
+                              {picture.x, picture.y, picture.width, picture.height},
+                              {{}, {}, {0, 0, 1}}};
+    for (size_t i = 0; i < m.size(); i++)
+        matrix.matrix[i / 3][i % 3] = static_cast<gfloat>(m[i]);
+    if (const GQuark type = matrix_transform_type();
+        type && meta->info->transform_func(output, meta, input, type, &matrix))
+        return true;
+    GstVideoMetaTransform scale = {&from, &to};
+    return placement.region == whole(placed.frame) && placement.picture == whole(placed.output.picture.size) &&
+           placement.orientation == Orientation{} && placement.inset == Inset{} &&
+           meta->info->transform_func(output, meta, input, gst_video_meta_transform_scale_get_quark(), &scale);
+}
+
+// Overlays count from the corner of the picture that the caps describe.
+Placement placement_for_overlays(GstBuffer *input, const PlacedFrame &placed)
+{
+    Placement placement = placed.placements.front();
+    if (const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(input);
+        crop && !placed.by_user && placed.frame != placed.input.picture.size) {
+        placement.region.x -= static_cast<int>(crop->x);
+        placement.region.y -= static_cast<int>(crop->y);
+        if (placement.warp)
+            placement.warp = with_source_moved(*placement.warp, shift_by(-1.0 * crop->x, -1.0 * crop->y));
+    }
+    return placement;
+}
+
+void move_meta(GstPad *pad, GstMeta *meta, GstBuffer *input, GstBuffer *output, const PlacedFrame &placed)
+{
+    const GType api = meta->info->api;
+    if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
+        move_region(*reinterpret_cast<GstVideoRegionOfInterestMeta *>(meta), output, placed.placements.front());
+    else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
+        move_overlays(reinterpret_cast<GstVideoOverlayCompositionMeta *>(meta)->overlay, output,
+                      placement_for_overlays(input, placed));
+    else if (placed.placements.front().warp && api == analytics_meta_api())
+        copy_detections(input, output, [&placed](GstVideoRectangle &box) {
+            const Rect moved = moved_box({box.x, box.y, box.w, box.h}, placed.placements.front());
+            box = {moved.x, moved.y, moved.width, moved.height};
+            return !moved.empty();
+        });
+    else if (!move_by_own_transform(meta, input, output, placed))
+        GST_DEBUG_OBJECT(pad, "dropping %s, which cannot follow the picture", g_type_name(api));
+}
+
+bool changes_geometry(const PlacedFrame &placed)
+{
+    const Placement &placement = placed.placements.front();
+    return placed.batch || placed.frame != placed.output.picture.size || placement.region != whole(placed.frame) ||
+           placement.picture != placement.region || placement.orientation != Orientation{} ||
+           placement.inset != Inset{} || placement.warp;
+}
+
+void carry_mapping(GstBuffer *input, GstBuffer *output, const PlacedFrame &placed)
+{
+    const auto earlier = read_mapping_meta(input);
+    if (!earlier && !changes_geometry(placed))
+        return;
+    SourceMapping mapping = {earlier ? earlier->source : placed.frame};
+    const WayBack before = earlier ? earlier->to_source.front() : WayBack();
+    for (const Placement &placement : placed.placements)
+        mapping.to_source.push_back(placement.picture.empty() ? WayBack(spare_slot_mapping)
+                                                              : before.after(WayBack(warp_of(placement))));
+    add_mapping_meta(output, mapping);
+}
+
+} // namespace
+
+void carry_metas(GstPad *pad, GstBuffer *input, GstBuffer *output, const PlacedFrame &placed)
+{
+    // A batch has no one picture, so its regions stay as they were: slot i was made from region i.
+    const bool moves = !placed.batch && changes_geometry(placed);
+    gpointer state = nullptr;
+    while (GstMeta *meta = gst_buffer_iterate_meta(input, &state)) {
+        const GType api = meta->info->api;
+        const Dependence dependence = dependence_of(api);
+        if (dependence == Dependence::Other || api == mapping_meta_info()->api ||
+            (api == GST_VIDEO_CROP_META_API_TYPE && !placed.by_user) ||
+            (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE && placed.blended))
+            continue;
+        if (dependence == Dependence::Geometry && moves)
+            move_meta(pad, meta, input, output, placed);
+        else
+            copy_meta(meta, input, output);
+    }
+    carry_mapping(input, output, placed);
+}
+
+void carry_boxes(GstPad *pad, GstBuffer *input, GstBuffer *output, const PlacedFrame &placed)
+{
+    gpointer state = nullptr;
+    while (GstMeta *meta = gst_buffer_iterate_meta(input, &state)) {
+        const GType api = meta->info->api;
+        if (dependence_of(api) == Dependence::Geometry && api != mapping_meta_info()->api &&
+            api != GST_VIDEO_CROP_META_API_TYPE && api != GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
+            move_meta(pad, meta, input, output, placed);
+    }
+}
+
+std::vector<Rect> boxes_on(GstBuffer *buffer)
+{
+    std::vector<Rect> boxes;
+    gpointer state = nullptr;
+    while (const auto *region = reinterpret_cast<GstVideoRegionOfInterestMeta *>(
+               gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)))
+        boxes.push_back(clamp_rect(region->x, region->y, region->w, region->h, whole({max_side, max_side})));
+    for (const GstVideoRectangle &box : detections_on(buffer))
+        boxes.push_back({box.x, box.y, box.w, box.h});
+    return boxes;
+}
+
+Rect moved_box(const Rect &box, const Placement &placement)
+{
+    if (placement.warp)
+        return box_in_output(placement, area_of(box));
+    const Rect visible = intersect(box, placement.shown());
+    return visible.empty() ? Rect{} : intersect(placement.to_source().inverse().apply(visible), placement.picture);
+}
+
+bool can_carry(GType api)
+{
+    return dependence_of(api) == Dependence::None || api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE ||
+           api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE;
+}
+
+void remove_layout_metas(GstQuery *answer)
+{
+    for (guint i = gst_query_get_n_allocation_metas(answer); i-- > 0;)
+        if (is_vendor_layout_meta(gst_query_parse_nth_allocation_meta(answer, i, nullptr)))
+            gst_query_remove_nth_allocation_meta(answer, i);
+}
+
+} // namespace gstcl

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "metas/overlay_forwarding.hpp"
+
+#include "image/warp_search.hpp"
+#include "support/owned.hpp"
+
+#include <cstring>
+#include <vector>
+
+namespace gstcl {
+namespace {
+
+Size size_of(GstBuffer *pixels)
+{
+    const GstVideoMeta &layout = *gst_buffer_get_video_meta(pixels);
+    return {static_cast<int>(layout.width), static_cast<int>(layout.height)};
+}
+
+Owned<GstBuffer> cut_and_turned(GstBuffer *pixels, const Rect &part, const Orientation &orientation)
+{
+    constexpr size_t pixel_bytes = 4;
+    const GstVideoMeta &layout = *gst_buffer_get_video_meta(pixels);
+    const Size size = oriented(part.size(), orientation);
+    const size_t part_row = pixel_bytes * part.width;
+    std::vector<guint8> bytes(part_row * part.height);
+    for (int y = 0; y < part.height; y++)
+        gst_buffer_extract(pixels,
+                           layout.offset[0] + size_t{1} * (part.y + y) * layout.stride[0] + pixel_bytes * part.x,
+                           &bytes[y * part_row], part_row);
+    if (orientation != Orientation{}) {
+        const std::vector<guint8> unturned = bytes;
+        const Affine to_source = Placement{whole(part.size()), whole(size), orientation}.to_source();
+        for (size_t i = 0; i < bytes.size() / pixel_bytes; i++) {
+            const size_t row = i / size.width;
+            const auto [x, y] = to_source.apply(i % size.width + 0.5, row + 0.5);
+            std::memcpy(&bytes[i * pixel_bytes],
+                        &unturned.at(static_cast<size_t>(y) * part_row + static_cast<size_t>(x) * pixel_bytes),
+                        pixel_bytes);
+        }
+    }
+    Owned<GstBuffer> buffer(gst_buffer_new_memdup(bytes.data(), bytes.size()));
+    gst_buffer_add_video_meta(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, layout.format, size.width, size.height);
+    return buffer;
+}
+
+// Each pixel takes the nearest one, and is transparent if it has none.
+Owned<GstBuffer> warped_pixels(GstBuffer *pixels, const Placement &placement)
+{
+    const Rect &region = placement.region;
+    const Rect &picture = placement.picture;
+    std::vector<guint32> source(static_cast<size_t>(region.width) * region.height);
+    gst_buffer_extract(cut_and_turned(pixels, region, {}).get(), 0, source.data(), source.size() * sizeof source[0]);
+    const Warp warp = warp_of(placement);
+    std::vector<guint32> words(static_cast<size_t>(picture.width) * picture.height);
+    for (size_t i = 0; i < words.size(); i++) {
+        const size_t row = i / picture.width;
+        const Point centre = {picture.x + i % picture.width + 0.5, picture.y + row + 0.5};
+        if (!has_source(warp, region, centre))
+            continue;
+        const Point at = warp.source(centre);
+        const auto index = [](double place, int length) {
+            return static_cast<size_t>(std::clamp(place, 0.0, length - 1.0));
+        };
+        words[i] = source[index(at.y - region.y, region.height) * region.width + index(at.x - region.x, region.width)];
+    }
+    Owned<GstBuffer> buffer(gst_buffer_new_memdup(words.data(), words.size() * sizeof words[0]));
+    gst_buffer_add_video_meta(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE, gst_buffer_get_video_meta(pixels)->format,
+                              picture.width, picture.height);
+    return buffer;
+}
+
+GstVideoOverlayRectangle *with_pixels(GstVideoOverlayRectangle *overlay, const Owned<GstBuffer> &pixels,
+                                      const Rect &place)
+{
+    GstVideoOverlayRectangle *result = gst_video_overlay_rectangle_new_raw(
+        pixels.get(), place.x, place.y, place.width, place.height, gst_video_overlay_rectangle_get_flags(overlay));
+    gst_video_overlay_rectangle_set_global_alpha(result, gst_video_overlay_rectangle_get_global_alpha(overlay));
+    return result;
+}
+
+// Null if none of it is shown.
+GstVideoOverlayRectangle *moved_overlay(GstVideoOverlayRectangle *overlay, const Placement &placement)
+{
+    Rect rect;
+    gst_video_overlay_rectangle_get_render_rectangle(overlay, &rect.x, &rect.y, reinterpret_cast<guint *>(&rect.width),
+                                                     reinterpret_cast<guint *>(&rect.height));
+    const GstVideoOverlayFormatFlags flags = gst_video_overlay_rectangle_get_flags(overlay);
+    GstBuffer *pixels = gst_video_overlay_rectangle_get_pixels_unscaled_raw(overlay, flags);
+    if (placement.warp) {
+        const auto warped = warped_along(placement, area_of(rect), size_of(pixels));
+        return warped ? with_pixels(overlay, warped_pixels(pixels, *warped), warped->picture) : nullptr;
+    }
+    const Rect shown = intersect(rect, placement.shown());
+    const Rect moved = intersect(placement.to_source().inverse().apply(shown), placement.picture);
+    if (shown.empty() || moved.empty())
+        return nullptr;
+    // A rectangle can be moved and scaled as it is, but it needs new pixels to be cut or turned.
+    if (shown == rect && placement.orientation == Orientation{}) {
+        GstVideoOverlayRectangle *copy = gst_video_overlay_rectangle_copy(overlay);
+        gst_video_overlay_rectangle_set_render_rectangle(copy, moved.x, moved.y, moved.width, moved.height);
+        return copy;
+    }
+    const Rect all = whole(size_of(pixels));
+    const Rect part = enclosing(Placement{all, rect}.to_source().apply(area_of(shown)), all);
+    if (part.empty())
+        return nullptr;
+    return with_pixels(overlay, cut_and_turned(pixels, part, placement.orientation), moved);
+}
+
+} // namespace
+
+void move_overlays(GstVideoOverlayComposition *overlays, GstBuffer *output, const Placement &placement)
+{
+    g_autoptr(GstVideoOverlayComposition) composition = gst_video_overlay_composition_new(nullptr);
+    for (guint i = 0; i < gst_video_overlay_composition_n_rectangles(overlays); i++) {
+        if (GstVideoOverlayRectangle *moved =
+                moved_overlay(gst_video_overlay_composition_get_rectangle(overlays, i), placement)) {
+            gst_video_overlay_composition_add_rectangle(composition, moved);
+            gst_video_overlay_rectangle_unref(moved);
+        }
+    }
+    if (gst_video_overlay_composition_n_rectangles(composition) > 0)
+        gst_buffer_add_video_overlay_composition_meta(output, composition);
+}
+
+} // namespace gstcl

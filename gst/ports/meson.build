@@ -1,0 +1,12 @@
+plugin_sources += files(
+  'bus.cpp',
+  'device_context.cpp',
+  'field_queue.cpp',
+  'input_port.cpp',
+  'output_port.cpp',
+  'overlay_layers.cpp',
+  'port.cpp',
+  'session.cpp',
+  'submission.cpp',
+  'watchdog.cpp',
+)

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "ports/output_port.hpp"
+
+#include "support/log.hpp"
+
+namespace gstcl {
+
+void OutputPort::stop()
+{
+    set_flushing(false);
+    replace_pool(nullptr);
+    forget_downstream();
+    upstream_may_stop_pool_ = false;
+    Port::stop();
+}
+
+void OutputPort::set_flushing(bool flushing)
+{
+    const std::lock_guard lock(mutex_);
+    flushing_ = flushing;
+    if (pool_ && gst_buffer_pool_is_active(pool_.get()))
+        gst_buffer_pool_set_flushing(pool_.get(), flushing);
+}
+
+bool OutputPort::is_flushing() const
+{
+    const Owned<GstPad> peer(gst_pad_get_peer(pad()));
+    if (!peer)
+        return session().is_flushing();
+    GST_OBJECT_LOCK(peer.get());
+    const bool peer_flushes = GST_PAD_IS_FLUSHING(peer.get());
+    GST_OBJECT_UNLOCK(peer.get());
+    return peer_flushes || session().is_flushing();
+}
+
+// The order of the intersections is GstBaseTransform's, so that ties are broken as in the stock elements.
+Owned<GstCaps> OutputPort::query_caps(GstCaps *possible) const
+{
+    const auto both = [](GstCaps *first, GstCaps *second) {
+        return Owned<GstCaps>(gst_caps_intersect_full(first, second, GST_CAPS_INTERSECT_FIRST));
+    };
+    const Owned<GstCaps> writable(gst_pad_get_pad_template_caps(pad()));
+    const Owned<GstCaps> ours = both(possible, writable.get());
+    const Owned<GstCaps> theirs(gst_pad_peer_query_caps(pad(), ours.get()));
+    return both(both(theirs.get(), writable.get()).get(), ours.get());
+}
+
+// The candidates are in our order, with plain caps first. Downstream's own order shows only in a query without a
+// filter.
+CapsStyle OutputPort::preferred_style(const GstCaps *candidates, const MemoryPolicy &policy) const
+{
+    const auto ours = to_plain(candidates);
+    if (ours.empty() || ours.front().style == ours.back().style)
+        return CapsStyle::Plain;
+    const auto theirs = to_plain(Owned<GstCaps>(gst_pad_peer_query_caps(pad(), nullptr)).get());
+    if (theirs.empty() || theirs.front().style == CapsStyle::Plain)
+        return CapsStyle::Plain;
+    Allocation planned = allocation();
+    planned.policy = policy;
+    const auto wait = session().watch(opencl_driver);
+    return planned.favours_dmabuf_caps() ? theirs.front().style : CapsStyle::Plain;
+}
+
+void OutputPort::forget_downstream()
+{
+    answer_.reset();
+    pool_is_current_ = false;
+}
+
+GstQuery *OutputPort::allocation_answer()
+{
+    static constexpr Awaited answer = {"downstream to answer the allocation query",
+                                       "A queue answers only when it has run empty, so check what blocks it.", true};
+    if (answer_)
+        return answer_.get();
+    const Owned<GstCaps> caps(gst_pad_get_current_caps(pad()));
+    if (!caps)
+        throw Interrupted();
+    Owned<GstQuery> query(gst_query_new_allocation(caps.get(), TRUE));
+    const auto wait = session().watch(answer);
+    // Many elements leave the query unanswered, which only means that they have no wishes.
+    gst_pad_peer_query(pad(), query.get());
+    if (is_flushing())
+        throw Interrupted();
+    answer_ = std::move(query);
+    return answer_.get();
+}
+
+bool OutputPort::downstream_reads(GType meta_api)
+{
+    return gst_query_find_allocation_meta(allocation_answer(), meta_api, nullptr);
+}
+
+void OutputPort::leave_pool_to_upstream()
+{
+    replace_pool(nullptr);
+    forget_downstream();
+    upstream_may_stop_pool_ = true;
+}
+
+Owned<GstBuffer> OutputPort::acquire(const FrameFormat &format)
+{
+    static constexpr Awaited free_buffer = {
+        "downstream to give an output buffer back",
+        "It holds all that the pool can have. Have it hold fewer, or set output-memory to a kind with more room.",
+        true};
+    if (!pool_is_current_)
+        choose_pool(format);
+    const auto wait = session().watch(free_buffer);
+    GstBuffer *buffer = nullptr;
+    GstFlowReturn flow = gst_buffer_pool_acquire_buffer(pool_.get(), &buffer, nullptr);
+    if (flow == GST_FLOW_FLUSHING && !is_flushing() && std::exchange(upstream_may_stop_pool_, false) &&
+        gst_buffer_pool_set_active(pool_.get(), TRUE))
+        flow = gst_buffer_pool_acquire_buffer(pool_.get(), &buffer, nullptr);
+    if (flow == GST_FLOW_FLUSHING)
+        throw Interrupted();
+    if (flow != GST_FLOW_OK)
+        throw Error(Error::Kind::Memory, "The output's pool gives no buffer (", gst_flow_get_name(flow), "). ",
+                    pool_failure(pool_.get()));
+    return Owned<GstBuffer>(buffer);
+}
+
+void OutputPort::choose_pool(const FrameFormat &format)
+{
+    static constexpr Awaited new_pool = {"the output's pool to be set up", "Run gst-opencl-doctor."};
+    GstQuery *answer = allocation_answer();
+    const auto wait = session().watch(new_pool);
+    Owned<GstBufferPool> pool = allocation().choose_output_pool(answer, format, pool_.get());
+    if (pool != pool_)
+        forget_recent_imports();
+    replace_pool(std::move(pool));
+    pool_is_current_ = true;
+}
+
+void OutputPort::replace_pool(Owned<GstBufferPool> pool)
+{
+    const bool same = pool == pool_;
+    {
+        const std::lock_guard lock(mutex_);
+        pool_.swap(pool);
+        if (pool_ && flushing_)
+            gst_buffer_pool_set_flushing(pool_.get(), TRUE);
+    }
+    if (pool && !same)
+        gst_buffer_pool_set_active(pool.get(), FALSE);
+}
+
+} // namespace gstcl

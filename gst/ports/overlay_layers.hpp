@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "ports/session.hpp"
+
+#include <deque>
+
+namespace gstcl {
+
+// Where an input's overlays go.
+struct OverlayTarget {
+    const Picture &input;
+    const Picture &output;
+    // From the coordinates of the input's caps to those of its frame.
+    Affine to_frame;
+    // Where the input's picture goes. Overlays move with it, and stay within it.
+    Placement placement;
+    double opacity = 1;
+};
+
+// Turns the overlay compositions of one pad's buffers into layers. Each rectangle goes to the device once, and is
+// resampled again only if its size in the output changes. Only the streaming thread and state changes call it.
+class OverlayLayers {
+public:
+    // Hands the buffer's overlays to the session's painter, which must have begun the output frame. A faulty overlay is
+    // left out with a warning.
+    void paint(Session &session, GstBuffer *input, const OverlayTarget &target);
+    // Releases all device memory.
+    void stop() { entries_.clear(); }
+
+private:
+    struct Entry {
+        // The rectangle's sequence number, which changes whenever its pixels do.
+        std::optional<guint> seqnum;
+        cl::Buffer pixels;
+        DevicePlanes planes;
+        std::shared_ptr<const Layer> layer;
+        LayerState state;
+
+        void upload(const Device &device, GstBuffer *buffer, const Picture &picture);
+    };
+
+    // The painter keeps pointers to the entries, and a deque does not move them when it grows.
+    std::deque<Entry> entries_;
+};
+
+} // namespace gstcl

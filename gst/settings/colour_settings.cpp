@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "settings/colour_settings.hpp"
+
+#include "image/cube_file.hpp"
+#include "image/tone_map.hpp"
+
+namespace gstcl {
+
+void install_colour_properties(const PropertyInstaller &add)
+{
+    using Self = ColourSettings;
+    add(&Self::tone_mapping, {"tone-mapping", "Tone mapping", "When PQ and HLG input is turned into SDR"},
+        enum_type<ToneMapping>("GstClToneMapping",
+                               {{ToneMapping::Auto, "auto", "If the output is SDR or a tensor"},
+                                {ToneMapping::Sdr, "sdr", "The same, and prefer SDR caps for the output"},
+                                {ToneMapping::None, "none", "Never"}}));
+    add(&Self::lut_location,
+        {"lut-location", "LUT file", "A .cube file, 1D or 3D, for the output's R'G'B'. It applies before the balance"});
+    add(&Self::brightness, {"brightness", "Brightness", "Added to luma, as in videobalance", controllable}, -1, 1);
+    add(&Self::contrast, {"contrast", "Contrast", "Multiplies luma, as in videobalance", controllable}, 0, 2);
+    add(&Self::hue, {"hue", "Hue", "Rotates chroma by this many half turns, as in videobalance", controllable}, -1, 1);
+    add(&Self::saturation, {"saturation", "Saturation", "Multiplies chroma, as in videobalance", controllable}, 0, 2);
+    add(&Self::weight_by_alpha,
+        {"weight-by-alpha", "Weight by alpha", "Let transparent pixels lend no color to their neighbours"});
+}
+
+void ColourSettings::add_colour(Job &job) const
+{
+    ColourOptions &colour = job.options.colour;
+    colour.allows_tone_mapping = tone_mapping != ToneMapping::None;
+    colour.lut = lut_location.contents("lut-location", ".cube", read_cube_file);
+    if (colour.lut && colour.lut->names_video_range)
+        job.warnings.emplace_back(
+            "The file in lut-location has LUT_IN_VIDEO_RANGE or LUT_OUT_VIDEO_RANGE, which is not "
+            "honoured: black is 0 and white is 1. Export the LUT for full range.");
+    colour.balance = {brightness, contrast, hue, saturation};
+    colour.weights_by_alpha = weight_by_alpha;
+    job.prefers_sdr = tone_mapping == ToneMapping::Sdr;
+}
+
+void ColourSettings::review_colour(Job &job, const FrameFormat &input, const FrameFormat &output)
+{
+    if (job.prefers_sdr && is_hdr(input.picture.colorimetry.transfer) && is_hdr(output.picture.colorimetry.transfer))
+        job.warnings.emplace_back("tone-mapping=sdr has no effect, because the output has to stay HDR. Let downstream "
+                                  "take colorimetry=bt709, and use clconvertscale in place of clscale.");
+}
+
+} // namespace gstcl

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "caps/framing.hpp"
+#include "plan/scene.hpp"
+
+namespace gstcl {
+
+struct UserCode;
+struct UserTask;
+
+enum class MaskStyle { Fill, Pixelate };
+
+// What an element's settings ask for, once they have been checked and translated into the types that planning and
+// drawing take.
+struct Job {
+    Framing framing;
+    Options options;
+    // Empty unless it overrides that of the input's caps.
+    std::string input_colorimetry;
+    // 0 unless it overrides the depth of the input's format.
+    int input_bits = 0;
+    // If the input is HDR, SDR caps are preferred for the output.
+    bool prefers_sdr = false;
+    // In the coordinates of the input's caps.
+    std::vector<Area> masks;
+    MaskStyle mask_style = MaskStyle::Fill;
+    bool draws_regions = false;
+    // Set by clkernel alone: its code, and once that has been compiled, what is run on each frame.
+    std::shared_ptr<const UserCode> user_code;
+    std::shared_ptr<const UserTask> user_task;
+    // Warnings about values that have no effect, or are likely to be a mistake.
+    std::vector<std::string> warnings;
+};
+
+} // namespace gstcl

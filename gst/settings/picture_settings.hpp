@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "settings/colour_settings.hpp"
+#include "settings/raw_settings.hpp"
+#include "settings/settings.hpp"
+#include "settings/warp_settings.hpp"
+
+namespace gstcl {
+
+enum class FitChoice { Auto, Stretch, Letterbox, LetterboxTopLeft, Crop };
+
+// The properties that the converters and cltensor share: geometry, the filter and the description of the input.
+struct PictureSettings : Settings, WarpSettings, ColourSettings, RawSettings {
+    Method method = Method::Bilinear;
+    int crop_left = 0;
+    int crop_right = 0;
+    int crop_top = 0;
+    int crop_bottom = 0;
+    Numbers crop_rect;
+    GstVideoOrientationMethod video_direction = GST_VIDEO_ORIENTATION_IDENTITY;
+    FitChoice fit = FitChoice::Auto;
+    FitRounding fit_rounding = FitRounding::Down;
+    int resize_shorter = 0;
+    unsigned border_argb = 0xff000000;
+    std::string input_colorimetry;
+    OverlayMode overlays = OverlayMode::Auto;
+    NumberLists masks;
+    MaskStyle mask_style = MaskStyle::Fill;
+    bool draw_regions = false;
+
+    Job job(const Negotiated *earlier) const override;
+    void review(Job &job, const FrameFormat &input, const FrameFormat &output) const override;
+    bool follows_tag() const override { return video_direction == GST_VIDEO_ORIENTATION_AUTO && perspective.empty(); }
+    Framing framing() const override;
+    OverlayMode overlay_mode() const override { return overlays; }
+};
+
+void install_picture_properties(const PropertyInstaller &add);
+// Only method, crop-rect and video-direction.
+void install_resampling_properties(const PropertyInstaller &add);
+
+} // namespace gstcl
