@@ -1,7 +1,8 @@
 core_sources = []
 plugin_sources = []
-foreach folder : ['support', 'dmabuf', 'opencl', 'image', 'plan', 'render', 'user', 'memory', 'metas', 'caps', 'ports',
-                  'settings', 'elements', 'api']
+foreach folder : ['support', 'dmabuf', 'opencl', 'image', 'plan', 'nodes/convert', 'nodes/warp', 'nodes/raw',
+                  'nodes/fields', 'nodes/paint', 'nodes/user', 'exec', 'memory', 'metas', 'caps', 'ports', 'settings',
+                  'elements', 'api']
   subdir(folder)
 endforeach
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // What every kernel begins with. The host has defined PARAMETERS as the kernel's own list of parameters, and ARGUMENTS
 // as their names. Functions pass that whole list on, so any of them can use any value that the host gave the kernel.
-// Macros that begin with SRC_ and DST_ describe the two formats: see gst/render/format_macros.cpp.
+// Macros that begin with SRC_ and DST_ describe the two formats: see gst/exec/format_macros.cpp.
 
 // A set of components is a bit mask, in the order Y, U, V, A or R, G, B, A.
 #define HAS(components, c) (((components) >> (c)) & 1)

@@ -14,7 +14,7 @@ def words(pattern: str, text: str) -> str:
 
 
 def variable(name: Path) -> str:
-    return "const KernelFile " + "_".join(name.with_suffix("").parts)
+    return "const KernelFile " + "_".join(name.with_suffix("").parts[-2:])
 
 
 def definition(name: Path) -> str:

@@ -1,21 +1,9 @@
+kernel_files = files('common.cl', 'lanes.cl', 'one_pixel.cl', 'probe.cl')
+foreach folder : ['convert', 'warp', 'raw', 'fields', 'paint', 'user']
+  subdir(folder)
+endforeach
+
 kernel_sources = custom_target('kernel-sources',
-  input: files(
-    'deinterlace/fields.cl', 'deinterlace/one_sample.cl', 'deinterlace/samples.cl', 'deinterlace/unpack.cl',
-    'paint/blend.cl', 'paint/canvas.cl', 'paint/fill.cl', 'paint/pixelate.cl',
-    'colour/alpha_weight.cl', 'colour/lut_cube.cl', 'colour/lut_curves.cl', 'colour/tone_map.cl',
-    'common.cl', 'lanes.cl', 'one_pixel.cl', 'probe.cl', 'access/pairs.cl',
-    'access/pairs_by_cell.cl', 'access/pairs_by_permute.cl', 'access/runs.cl',
-    'colour/curve.cl', 'colour/matrix.cl', 'read/bayer.cl', 'read/bytes.cl', 'read/cells.cl',
-    'read/corners.cl', 'read/each_lane.cl',
-    'read/pairs.cl', 'read/runs.cl', 'read/stored.cl', 'read/texture.cl',
-    'sample/border.cl', 'sample/columns.cl', 'sample/direct.cl', 'sample/narrow.cl',
-    'sample/repack.cl', 'sample/rows.cl', 'sample/taps.cl', 'user/copy.cl', 'user/pixel_stubs.cl', 'user/pixels.cl',
-    'write/bytes.cl', 'write/cells.cl', 'write/codes.cl', 'write/dithered.cl',
-    'write/floats.cl', 'write/rounded.cl', 'write/runs.cl', 'write/tensor.cl',
-    'raw/differences.cl', 'raw/gray_world.cl', 'raw/green.cl', 'raw/levels.cl', 'raw/linear.cl', 'raw/samples.cl',
-    'access/transpose.cl', 'read/filtered_rows.cl', 'sample/tiles.cl', 'read/lines.cl', 'sample/mosaic.cl',
-    'access/pairs_by_lane.cl', 'read/neighbours.cl', 'read/neighbours_by_pixel.cl', 'sample/portable.cl',
-    'sample/warp.cl', 'warp/codes.cl', 'warp/fisheye.cl', 'warp/map.cl', 'warp/pinhole.cl', 'warp/places.cl',
-    'warp/two_taps.cl', 'warp/wide.cl'),
+  input: kernel_files,
   output: ['kernel_sources.h', 'kernel_sources.cpp'],
   command: [find_program('embed.py'), '@OUTPUT@', '@INPUT@'])

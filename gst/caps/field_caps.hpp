@@ -2,7 +2,7 @@
 // What deinterlacing does to caps.
 #pragma once
 
-#include "plan/deinterlacing.hpp"
+#include "nodes/fields/deinterlacing.hpp"
 #include "support/owned.hpp"
 
 namespace gstcl {

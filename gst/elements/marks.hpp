@@ -3,7 +3,7 @@
 #pragma once
 
 #include "elements/negotiated.hpp"
-#include "render/painter.hpp"
+#include "nodes/paint/painter.hpp"
 
 namespace gstcl {
 

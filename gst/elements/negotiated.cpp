@@ -4,8 +4,8 @@
 #include "caps/hdr_caps.hpp"
 #include "caps/overlay_caps.hpp"
 #include "memory/input_layout.hpp"
+#include "nodes/user/task.hpp"
 #include "settings/raw_settings.hpp"
-#include "user/task.hpp"
 
 namespace gstcl {
 

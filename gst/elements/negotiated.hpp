@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "plan/masks.hpp"
+#include "nodes/paint/masks.hpp"
 #include "ports/field_queue.hpp"
 #include "settings/settings.hpp"
 

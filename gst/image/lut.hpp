@@ -30,8 +30,8 @@ struct Lut {
     // The file says that its input or its output has limited range.
     bool names_video_range = false;
 
-    // `table` is `curves` for the first and `cube` for the second. lut_curves.cl and lut_cube.cl in kernels/colour
-    // compute the same.
+    // `table` is `curves` for the first and `cube` for the second. lut_curves.cl and lut_cube.cl in
+    // kernels/convert/colour compute the same.
     Rgb through_curves(const Table &table, const Rgb &colour) const;
     Rgb through_cube(const Table &table, const Rgb &colour) const;
 };

@@ -19,7 +19,7 @@ struct DisplayCurve {
     double signal_of(double light) const;
 };
 
-// From PQ or HLG R'G'B' to that of an SDR picture. kernels/colour/tone_map.cl computes what apply() does.
+// From PQ or HLG R'G'B' to that of an SDR picture. kernels/convert/colour/tone_map.cl computes what apply() does.
 // Light is counted in reference whites.
 struct ToneMap {
     // BT.2408's level, in cd/m², for what is white in SDR.

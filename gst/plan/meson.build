@@ -1,14 +1,3 @@
 core_sources += files(
-  'colour_chain.cpp',
-  'deinterlacing.cpp',
-  'layers.cpp',
-  'masks.cpp',
-  'operations.cpp',
-  'pass.cpp',
-  'raw.cpp',
-  'rehearsals.cpp',
-  'scene.cpp',
-  'step.cpp',
-  'warps.cpp',
-  'wide_passes.cpp',
+  'kernel_spec.cpp',
 )

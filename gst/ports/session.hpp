@@ -3,12 +3,12 @@
 
 #include "dmabuf/fence.hpp"
 #include "memory/policy.hpp"
+#include "nodes/fields/deinterlacer.hpp"
+#include "nodes/paint/painter.hpp"
+#include "nodes/user/runner.hpp"
 #include "ports/watchdog.hpp"
-#include "render/deinterlacer.hpp"
-#include "render/painter.hpp"
 #include "support/error.hpp"
 #include "support/owned.hpp"
-#include "user/runner.hpp"
 
 #include <set>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// A filter that grows wider wherever the warp shrinks the picture. See WarpFilter in gst/plan/warps.hpp: `filter` holds
-// its lobes, 1 / sharpness, sharpen and window, and the last number of TO_FLAT_X is its most_reduction.
+// A filter that grows wider wherever the warp shrinks the picture. See WarpFilter in gst/nodes/warp/warps.hpp: `filter`
+// holds its lobes, 1 / sharpness, sharpen and window, and the last number of TO_FLAT_X is its most_reduction.
 
 #define STRIDES(chroma, places, x, y) strides_at(chroma, places, x, y, ARGUMENTS)
 

@@ -5,11 +5,11 @@
 //                 FORMAT WIDTH HEIGHT FORMAT|tensor WIDTH HEIGHT
 //   print-kernels FOLDER fill|pixelate|blend|blend-with-alpha|deinterlace FORMAT WIDTH HEIGHT
 // It calls no OpenCL.
+#include "exec/kernel_choice.hpp"
+#include "exec/step_program.hpp"
+#include "nodes/fields/field_launches.hpp"
+#include "nodes/paint/paint.hpp"
 #include "opencl/binary_cache.hpp"
-#include "render/field_launches.hpp"
-#include "render/kernel_choice.hpp"
-#include "render/paint.hpp"
-#include "render/step_program.hpp"
 
 #include <cstring>
 #include <fstream>
@@ -79,9 +79,9 @@ Scene scene_from(std::span<const std::string> words)
 
 // The most turns that the loop over a wide filter's taps takes. A warp has one over its rows, and with a cubic that
 // reduces nothing, two pairs of taps in each of four rows. The other fast kernels have no loop but at an edge.
-int loop_turns(const KernelDraft &draft, const PixelFormat &target)
+int loop_turns(const KernelSpec &spec, const PixelFormat &target)
 {
-    for (const KernelDraft::Value &value : draft.values()) {
+    for (const KernelSpec::Value &value : spec.values()) {
         Int4 numbers = {};
         std::memcpy(numbers.data(), value.bytes.data(), sizeof numbers);
         if (value.name == "entry_words")
@@ -99,10 +99,10 @@ int loop_turns(const KernelDraft &draft, const PixelFormat &target)
 void print_launch(const std::string &folder, const Launch &launch, int turns)
 {
     ProgramSource source;
-    source.add(launch.draft);
+    source.add(launch.spec);
     const std::string stem = BinaryCache::key_of({source.text()}).substr(0, 12);
     std::ofstream(concat(folder, "/", stem, ".cl")) << source.text();
-    std::cout << R"({"file": ")" << stem << R"(.cl", "sampler": ")" << launch.draft.files().back().file->stem
+    std::cout << R"({"file": ")" << stem << R"(.cl", "sampler": ")" << launch.spec.files().back().file->stem
               << R"(", "is_edge": )" << std::boolalpha << launch.is_edge << R"(, "items": )"
               << launch.items[0] * launch.items[1] * launch.items[2] << R"(, "turns": )" << turns << "}\n";
 }
@@ -118,7 +118,7 @@ void print_launches(const std::string &folder, KernelKind kind, const Scene &sce
     for (const Step &step : steps_of(scene)) {
         const DraftedStep drafted(std::make_shared<const Step>(step), {kind, false, views}, tables);
         for (const Launch &launch : drafted.launches({planes(step.source), planes(step.target)}))
-            print_launch(folder, launch, loop_turns(launch.draft, step.target.format));
+            print_launch(folder, launch, loop_turns(launch.spec, step.target.format));
     }
 }
 

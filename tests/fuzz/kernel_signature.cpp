@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "user/program_text.hpp"
+#include "nodes/user/program_text.hpp"
 
 #include <fuzzer/FuzzedDataProvider.h>
 #include <glib.h>

@@ -14,7 +14,7 @@ parsers = {
   'device_selector': ['opencl/device_choice.cpp'],
   'frame_layout': ['memory/frame_format.cpp', 'image/format_probe.cpp', 'image/frame_layout.cpp', 'image/geometry.cpp',
     'image/pixel_format.cpp'],
-  'kernel_signature': ['user/code.cpp', 'user/numbers.cpp', 'user/program_text.cpp'],
+  'kernel_signature': ['nodes/user/code.cpp', 'nodes/user/numbers.cpp', 'nodes/user/program_text.cpp'],
   'map_file': ['image/geometry.cpp', 'image/npy.cpp', 'image/pixel_map.cpp'],
 }
 foreach name, parser : parsers

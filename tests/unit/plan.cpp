@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
+#include "exec/step_program.hpp"
 #include "expect_error.hpp"
-#include "plan/masks.hpp"
-#include "render/step_program.hpp"
+#include "nodes/paint/masks.hpp"
 
 using namespace gstcl;
 using Plans = WithGStreamer;
@@ -29,10 +29,10 @@ std::shared_ptr<const Step> only_step(const Scene &scene)
     return std::make_shared<const Step>(steps.front());
 }
 
-std::string plan_of(const Scene &scene, const Abilities &abilities = {KernelKind::Mobile})
+std::string plan_of(const Scene &scene, const DeviceTraits &traits = {KernelKind::Mobile})
 {
     const auto step = only_step(scene);
-    return to_string(*step, passes_of(step, abilities));
+    return to_string(*step, passes_of(step, traits));
 }
 
 std::vector<Launch> launches_of(const Scene &scene, const DraftedStep &step, int alignment)
@@ -100,7 +100,7 @@ TEST_F(Plans, OnlyFastPrecisionTakesTheTextureUnit)
 {
     const Picture from = frame(GST_VIDEO_FORMAT_YUY2, {64, 48});
     const Picture to = frame(GST_VIDEO_FORMAT_NV12, {32, 24});
-    const Abilities with_views = {.kind = KernelKind::Mobile, .image_views = true};
+    const DeviceTraits with_views = {.kind = KernelKind::Mobile, .image_views = true};
     EXPECT_TRUE(plan_of(letterboxed(from, to), with_views).ends_with("taps"));
     EXPECT_TRUE(plan_of(letterboxed(from, to, {Precision::Fast})).ends_with("taps"));
     EXPECT_TRUE(plan_of(letterboxed(from, to, {Precision::Fast}), with_views).ends_with("taps, textured"));
@@ -157,9 +157,8 @@ TEST_F(Plans, KernelsWithOtherParametersHaveOtherSignatures)
         const Scene scene = letterboxed(frame(GST_VIDEO_FORMAT_NV12, {64, 48}), frame(GST_VIDEO_FORMAT_NV12, {32, 24}),
                                         {.filtering = {Method::Lanczos}, .colour = {.lut = std::move(lut)}});
         Tables tables;
-        const KernelDraft draft =
-            launches_of(scene, DraftedStep(only_step(scene), {KernelKind::Cpu}, tables), 4)[0].draft;
-        return std::pair(draft.signature(), draft.values().size());
+        const KernelSpec spec = launches_of(scene, DraftedStep(only_step(scene), {KernelKind::Cpu}, tables), 4)[0].spec;
+        return std::pair(spec.signature(), spec.values().size());
     };
     const auto [plain, plain_parameters] = first_draft(nullptr);
     const auto [graded, graded_parameters] = first_draft(std::make_shared<const Lut>(Lut{.curves = Lut::Table{2}}));

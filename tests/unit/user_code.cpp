@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "expect_error.hpp"
+#include "nodes/user/numbers.hpp"
+#include "nodes/user/program_text.hpp"
+#include "nodes/user/work_size.hpp"
 #include "support/owned.hpp"
-#include "user/numbers.hpp"
-#include "user/program_text.hpp"
-#include "user/work_size.hpp"
 
 using namespace gstcl;
 using UserNumbers = WithGStreamer;

@@ -2,8 +2,8 @@
 #include "tune.hpp"
 
 #include "benchmark.hpp"
+#include "exec/kernel_choice.hpp"
 #include "opencl/binary_cache.hpp"
-#include "render/kernel_choice.hpp"
 #include "support/error.hpp"
 #include "timing.hpp"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "plan/layers.hpp"
+#include "nodes/paint/layers.hpp"
 #include "settings/converter_settings.hpp"
 
 namespace gstcl {

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "nodes/convert/pass.hpp"
+#include "opencl/device_choice.hpp"
+
+namespace gstcl {
+
+// Work-items across and down.
+using GroupSize = std::array<size_t, 2>;
+
+// The kind of kernel that a device gets, and how its work-items are grouped.
+struct KernelChoice {
+    KernelKind kind = KernelKind::Portable;
+    GroupSize group = {};
+
+    // A quarter turn has tall groups, so that they use up the cache lines that they touch.
+    GroupSize transposing_group() const;
+};
+
+KernelKind usual_kind(const DeviceDescription &device);
+KernelChoice usual_choice(KernelKind kind);
+
+// What the environment forces, else what gst-opencl-doctor --tune has kept, else what suits this kind of device.
+KernelChoice choose_kernels(const DeviceDescription &device);
+
+// Returns false if the program cache cannot be written.
+bool keep_kernel_choice(const DeviceDescription &device, const KernelChoice &choice);
+
+// These read and write a value of GST_OPENCL_KERNELS, such as "mobile" or "mobile:32x2".
+std::optional<KernelChoice> parse_kernel_choice(const std::string &text);
+std::string to_string(const KernelChoice &choice);
+
+// Whether the kernels have been tested on this device's driver.
+bool has_known_compiler(const DeviceDescription &device);
+
+} // namespace gstcl

@@ -1,0 +1,16 @@
+core_sources += files(
+  'examination.cpp',
+  'format_macros.cpp',
+  'host_pixels.cpp',
+  'host_raw.cpp',
+  'host_warp.cpp',
+  'kernel_choice.cpp',
+  'kernel_store.cpp',
+  'kernel_time.cpp',
+  'loaded_kernel.cpp',
+  'program_source.cpp',
+  'rehearsals.cpp',
+  'renderer.cpp',
+  'source_views.cpp',
+  'step_program.cpp',
+)

@@ -1,0 +1,6 @@
+core_sources += files(
+  'deinterlacer.cpp',
+  'deinterlacing.cpp',
+  'field_examination.cpp',
+  'field_launches.cpp',
+)

@@ -1,0 +1,6 @@
+core_sources += files(
+  'layers.cpp',
+  'masks.cpp',
+  'paint.cpp',
+  'painter.cpp',
+)

@@ -1,0 +1,4 @@
+core_sources += files(
+  'stages.cpp',
+  'steps.cpp',
+)

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "nodes/raw/stages.hpp"
+
+#include "kernel_sources.h"
+#include "nodes/raw/steps.hpp"
+
+namespace gstcl {
+namespace {
+
+// How many samples beyond its own a work-item of the fast kernel may load: 4 for the filter, and the rest of a word.
+constexpr int line_reach = 8;
+// The work-items that share a column of the gray world's grid.
+constexpr int gray_world_bands = 4;
+
+void add_raw_samples(KernelSpec &spec, const BayerReader &reader)
+{
+    spec.define("RED_X", reader.pattern.red_x);
+    spec.define("RED_Y", reader.pattern.red_y);
+    spec.include(kernels::raw_samples);
+}
+
+// The rows that each work-item makes, as its first row and the one after its last. Unused rows are left out.
+std::vector<Int2> bands_of(const Step &step, int most_rows)
+{
+    const std::vector<bool> &unused = std::get<BayerReader>(step.reader).unused_row_pairs;
+    std::vector<Int2> bands;
+    for (int y = 0; y < step.target.size.height; y += 2) {
+        if (!unused.empty() && unused[y / 2])
+            continue;
+        if (bands.empty() || bands.back()[1] != y || y - bands.back()[0] == most_rows)
+            bands.push_back({y, y});
+        bands.back()[1] = std::min(y + 2, step.target.size.height);
+    }
+    return bands;
+}
+
+} // namespace
+
+void add_bayer_reader(const PassBuilder &builder, const BayerReader &reader)
+{
+    using Filter = BayerReader::Filter;
+    KernelSpec &spec = builder.spec;
+    add_raw_samples(spec, reader);
+    spec.define("FOLLOWS_SCENE", reader.gray_world.has_value());
+    spec.value("bayer_black", static_cast<float>(reader.black));
+    spec.value("bayer_gains", to_floats(Colour{reader.gains[0], reader.gains[1], reader.gains[2]}));
+    spec.include(kernels::raw_levels);
+    if (builder.pass.is_fast()) {
+        spec.define("LINE_REACH", line_reach);
+        spec.include(kernels::read_cells);
+        spec.include(kernels::read_lines);
+    } else {
+        spec.include(kernels::read_bayer);
+    }
+    spec.include(reader.filter == Filter::Linear  ? kernels::raw_linear
+                 : reader.filter == Filter::Green ? kernels::raw_green
+                                                  : kernels::raw_differences);
+}
+
+Extent add_mosaic_sampler(const PassBuilder &builder, const MosaicSampler &sampler)
+{
+    const auto &[across, down] = sampler.chroma;
+    const Rect &region = builder.step().placements.front().region;
+    // The rows of a work-item share the lines that they read. That saves work, and takes registers.
+    const int item_rows = builder.kind == KernelKind::Cpu ? 8 : 2;
+    const std::vector<Int2> bands = bands_of(builder.step(), item_rows);
+    KernelSpec &spec = builder.spec;
+    spec.define("ITEM_ROWS", item_rows);
+    spec.define("HAS_FEW_REGISTERS", builder.kind == KernelKind::Mobile);
+    spec.value("bands_at", builder.tables.add(bands));
+    spec.value("band_count", static_cast<int>(bands.size()));
+    spec.value("origin", Int2{region.x, region.y});
+    spec.value("reduce", Float4{across.reduce[0], across.reduce[1], across.reduce[2], down.reduce[2]});
+    add_reader(builder);
+    add_operations(builder);
+    add_writer(builder);
+    spec.include(kernels::sample_mosaic);
+    return {.end_x = region.width,
+            .item_width = builder.lanes,
+            .items_down = static_cast<int>(bands.size()),
+            .reach = line_reach};
+}
+
+std::vector<Float4> initial_scene_gains()
+{
+    std::vector<Float4> contents(1 + GrayWorld::grid_side * gray_world_bands);
+    contents.front() = {1, 1, 1, 0};
+    return contents;
+}
+
+KernelSpec draft_gray_world(const Step &step, Tables &tables)
+{
+    const auto &reader = std::get<BayerReader>(step.reader);
+    const GrayWorld &world = *gray_world_of(step);
+    std::vector<Int4> hidden;
+    for (const Rect &mask : world.hidden)
+        if (!mask.empty())
+            hidden.push_back(mask.corners());
+    KernelSpec spec;
+    spec.describe("SRC_", step.source.format);
+    add_raw_samples(spec, reader);
+    spec.define("GRID_SIDE", GrayWorld::grid_side);
+    spec.define("BANDS", gray_world_bands);
+    spec.value("cells", Int4{world.cells.x, world.cells.y, world.cells.width, world.cells.height});
+    spec.value("hidden_at", tables.add(hidden));
+    spec.value("hidden_count", static_cast<int>(hidden.size()));
+    spec.value("black", static_cast<float>(reader.black));
+    spec.value("brightest", static_cast<float>(world.brightest));
+    spec.value("darkest", static_cast<float>(world.darkest));
+    spec.value("highest_gain", static_cast<float>(GrayWorld::highest_gain));
+    spec.value("share", static_cast<float>(GrayWorld::share));
+    spec.include(kernels::raw_gray_world);
+    return spec;
+}
+
+std::vector<Launch> gray_world_launches(const KernelSpec &drafted, const StepMemory &memory, bool on_cpu)
+{
+    std::vector<Launch> launches;
+    for (const bool concludes : {false, true}) {
+        Launch &launch = launches.emplace_back();
+        KernelSpec &spec = launch.spec;
+        spec.define("FORCES_INLINING", on_cpu);
+        spec.define("SRC_BUFFERS", 1);
+        spec.define("DST_BUFFERS", 1);
+        spec.include(kernels::common);
+        spec.memory("global const uchar *", "src0", memory.source[0].buffer);
+        spec.value("src_offset", Int4{memory.source[0].offset});
+        spec.value("src_stride", Int4{memory.source[0].stride});
+        spec.memory("global float4 *", "scene_gains", memory.scene_gains);
+        spec.memory("global const uint *", "tables", memory.tables);
+        spec.value("concludes", concludes ? 1 : 0);
+        spec.append(drafted);
+        launch.items = {GrayWorld::grid_side, gray_world_bands, 1};
+    }
+    launches.back().items = {1, 1, 1};
+    return launches;
+}
+
+} // namespace gstcl

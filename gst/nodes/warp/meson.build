@@ -1,0 +1,4 @@
+core_sources += files(
+  'stage.cpp',
+  'warps.cpp',
+)

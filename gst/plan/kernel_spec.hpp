@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "image/pixel_format.hpp"
+#include "opencl/api.hpp"
+#include "opencl/kernel_file.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace gstcl {
+
+// One array of 32-bit words, with the filters' taps and other tables, which kernels get as their parameter `tables`.
+// All the launches of a scene share it.
+class Tables {
+public:
+    // Each returns the index of the first word, which is aligned for vector loads.
+    int reserve(size_t count);
+
+    template <typename Word>
+    int add(const std::vector<Word> &words)
+    {
+        const int at = reserve(words.size() * sizeof(Word) / sizeof(uint32_t));
+        std::ranges::copy(std::as_bytes(std::span(words)), reinterpret_cast<std::byte *>(words_.data() + at));
+        return at;
+    }
+
+    uint32_t *from(int at) { return words_.data() + at; }
+    const std::vector<uint32_t> &words() const { return words_; }
+    void clear() { words_.clear(); }
+
+private:
+    std::vector<uint32_t> words_;
+};
+
+using Int2 = std::array<cl_int, 2>;
+using Int4 = std::array<cl_int, 4>;
+using Float2 = std::array<cl_float, 2>;
+using Float4 = std::array<cl_float, 4>;
+
+// What the stages of a pass ask of its kernel. Files, definitions and formats select code, and values are arguments.
+// A spec holds no text, so it is cheap enough to make for each frame. All its names must be string literals.
+class KernelSpec {
+public:
+    // The records of an operation carry its number, so that a pass may have several of one kind.
+    static constexpr int no_operation = -1;
+
+    struct File {
+        const KernelFile *file;
+        int operation;
+    };
+
+    struct Definition {
+        std::string_view name;
+        int value;
+        int operation;
+    };
+
+    struct Format {
+        std::string_view prefix;
+        const PixelFormat *format;
+    };
+
+    struct Value {
+        std::string_view type;
+        std::string_view name;
+        int operation;
+        size_t size;
+        alignas(Float4) alignas(cl_mem) std::array<std::byte, sizeof(Float4)> bytes;
+        // Set if each slot has its own value. The kernel then reads it through a macro of this name.
+        std::string_view slot_macro;
+    };
+
+    // A file that is there already is not added again.
+    void include(const KernelFile &file);
+    void define(std::string_view name, int value);
+    // Defines macros that begin with the prefix. The format must outlive the spec.
+    void describe(std::string_view prefix, const PixelFormat &format);
+
+    void value(std::string_view name, cl_int value) { add_value("int", name, value); }
+    void value(std::string_view name, Int2 value) { add_value("int2", name, value); }
+    void value(std::string_view name, Int4 value) { add_value("int4", name, value); }
+    void value(std::string_view name, cl_float value) { add_value("float", name, value); }
+    void value(std::string_view name, Float2 value) { add_value("float2", name, value); }
+    void value(std::string_view name, Float4 value) { add_value("float4", name, value); }
+    void memory(std::string_view type, std::string_view name, cl_mem memory) { add_value(type, name, memory); }
+    // In a batch the values go into the tables. Otherwise the only one is an argument.
+    void slot_value(std::string_view macro, std::string_view name, const std::vector<Int4> &values, bool batch,
+                    Tables &tables);
+
+    // What is added between the two belongs to the next operation.
+    void begin_operation() { operation_ = operations_++; }
+    void end_operation() { operation_ = no_operation; }
+
+    void append(const KernelSpec &later);
+
+    // Drafts with equal signatures have the same code and the same parameters, so one kernel serves them all.
+    const std::string &signature() const { return signature_; }
+    const std::vector<File> &files() const { return files_; }
+    const std::vector<Definition> &definitions() const { return definitions_; }
+    const std::vector<Format> &formats() const { return formats_; }
+    const std::vector<Value> &values() const { return values_; }
+    int operations() const { return operations_; }
+
+private:
+    template <typename Type>
+    void add_value(std::string_view type, std::string_view name, const Type &value)
+    {
+        const auto bytes = std::as_bytes(std::span(&value, 1));
+        Value &added = values_.emplace_back(Value{type, name, operation_, bytes.size()});
+        std::ranges::copy(bytes, added.bytes.begin());
+        // A kernel's parameters are part of its code, even those that it does not use.
+        signature_.append(type).append(name);
+    }
+
+    void sign(intptr_t number);
+    bool has(const File &file) const;
+
+    std::vector<File> files_;
+    std::vector<Definition> definitions_;
+    std::vector<Format> formats_;
+    std::vector<Value> values_;
+    int operations_ = 0;
+    int operation_ = no_operation;
+    std::string signature_;
+};
+
+} // namespace gstcl

@@ -1,0 +1,6 @@
+kernel_files += files(
+  'fields.cl',
+  'one_sample.cl',
+  'samples.cl',
+  'unpack.cl',
+)

@@ -1,0 +1,6 @@
+kernel_files += files(
+  'blend.cl',
+  'canvas.cl',
+  'fill.cl',
+  'pixelate.cl',
+)

@@ -1,0 +1,5 @@
+kernel_files += files(
+  'copy.cl',
+  'pixel_stubs.cl',
+  'pixels.cl',
+)
