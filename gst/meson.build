@@ -36,7 +36,7 @@ api_library = library('gstopencl-1.0',
   # of one must never be unloaded.
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-Wl,-z,nodelete'],
   link_depends: 'exports.map',
-  version: '0.1.0',
+  version: meson.project_version(),
   install: true)
 api_dep = declare_dependency(link_with: api_library, include_directories: api_includes, dependencies: [gst_dep, opencl_dep])
 meson.override_dependency('gstreamer-opencl-1.0', api_dep)
