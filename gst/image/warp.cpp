@@ -206,6 +206,14 @@ Point WayBack::apply(Point point) const
     return point;
 }
 
+Extents WayBack::bounds(Extents points) const
+{
+    for (const Warp &warp : warps_)
+        if (!is_hole(points))
+            points = warp.source(points);
+    return points;
+}
+
 std::optional<Affine> WayBack::affine() const
 {
     Affine all;

@@ -87,6 +87,8 @@ public:
 
     WayBack after(const WayBack &first) const;
     Point apply(Point point) const;
+    // Bounds on what apply() returns for any of these points. They are empty if all the points lie in holes of a map.
+    Extents bounds(Extents points) const;
     std::optional<Affine> affine() const;
 
 private:

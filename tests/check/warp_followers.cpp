@@ -39,6 +39,33 @@ std::vector<double> way_back(const Buffer &buffer, unsigned slot, double x, doub
                                                                                            : std::vector<double>();
 }
 
+// Left, top, width and height. Empty if the library finds none.
+std::vector<double> box_back(const Buffer &buffer, unsigned slot, const std::array<double, 4> &box)
+{
+    std::vector<double> found(4);
+    const auto [x, y, width, height] = box;
+    if (!gst_opencl_box_to_source(buffer.get(), slot, x, y, width, height, found.data(), &found[1], &found[2],
+                                  &found[3]))
+        found.clear();
+    return found;
+}
+
+// The rectangle around the sources of all the pixels' corners in a box.
+std::vector<double> around_sources(const ReferenceWarp &warp, const Rectangle &box)
+{
+    double left = INFINITY, top = INFINITY, right = -INFINITY, bottom = -INFINITY;
+    for (int y = box.y; y <= box.y + box.height; y++) {
+        for (int x = box.x; x <= box.x + box.width; x++) {
+            const auto [u, v] = warp.source({1.0 * x, 1.0 * y});
+            left = std::fmin(left, u);
+            top = std::fmin(top, v);
+            right = std::fmax(right, u);
+            bottom = std::fmax(bottom, v);
+        }
+    }
+    return {left, top, std::min(right, 64.0) - left, bottom - top};
+}
+
 void add_aligned(GstBuffer *frame, const Rectangle &box, const std::string &parameters)
 {
     gst_video_region_of_interest_meta_add_param(
@@ -89,7 +116,10 @@ GST_START_TEST(a_batch_has_turned_aligned_plain_and_faulty_regions)
     for (const int slot : {3, 4}) {
         EXPECT_WITHIN(compare(slot_of(tensor, slot), std::vector<double>(720)), 0, "spare");
         fail_unless(way_back(tensor, slot, 1, 1).empty());
+        fail_unless(box_back(tensor, slot, {1, 1, 2, 2}).empty());
     }
+    EXPECT_WITHIN(compare(box_back(tensor, 2, {-99, -99, 999, 999}), {0, 0, 64, 48}), 0, "a box is cut to the frame");
+    fail_unless(box_back(tensor, 2, {200, 0, 5, 5}).empty());
     EXPECT_MENTION(harness.warnings(), "to-source is singular");
 
     const guint64 programs = harness.count("programs-built");
@@ -217,6 +247,12 @@ GST_START_TEST(boxes_navigation_and_points_follow)
         EXPECT_WITHIN(compare(pointer_after(harness, 12.25, 30.75), source), 1e-6, line);
         fail_unless(way_back(output, 1, 1, 1).empty());
         fail_unless(way_back(output, 0, 9.5, 7.5).empty() == !settings.map.empty());
+        // The map's seam runs through this box, so that its corners are far from the sides of the result.
+        EXPECT_WITHIN(compare(box_back(output, 0, {24, 16, 16, 16}), around_sources(*geometry.warp, {24, 16, 16, 16})),
+                      1e-4, line);
+        fail_unless(box_back(output, 1, {24, 16, 16, 16}).empty());
+        for (const double width : {0.0, -3.0, double{NAN}, double{INFINITY}})
+            fail_unless(box_back(output, 0, {24, 16, width, 16}).empty());
 
         const std::vector<double> m = to_source(output.get());
         if (line.starts_with("rotation"))
@@ -241,6 +277,7 @@ GST_START_TEST(the_way_back_goes_through_several_elements)
                           listed(source(pinhole, source(tilt, {22, 18})))),
                   1e-6, "four elements");
     EXPECT_WITHIN(compare(way_back(make_frame(noise()), 0, 7, 9), {7, 9}), 0, "no meta");
+    EXPECT_WITHIN(compare(box_back(make_frame(noise()), 0, {7, 9, 3.5, 2}), {7, 9, 3.5, 2}), 0, "no meta");
 }
 GST_END_TEST
 

@@ -227,6 +227,29 @@ GST_OPENCL_API
 gboolean gst_opencl_point_to_source(GstBuffer *buffer, guint slot, gdouble x, gdouble y, gdouble *source_x,
                                     gdouble *source_y);
 
+/**
+ * gst_opencl_box_to_source:
+ * @buffer: a frame or a tensor that came from the elements
+ * @slot: which picture of a batch; 0 for any other buffer
+ * @x: the box's left edge in that picture, counted as for gst_opencl_point_to_source()
+ * @y: its top edge
+ * @width: its width
+ * @height: its height
+ * @source_x: (out): the left edge of the result, in the first frame that the picture was made from
+ * @source_y: (out): its top edge
+ * @source_width: (out): its width
+ * @source_height: (out): its height
+ *
+ * Finds the upright rectangle around all that the box shows of the source, and cuts it to the source's size. A lens
+ * bends a box's sides, so this is often larger than the rectangle around the four corners. It needs no device.
+ *
+ * Returns: %FALSE, with nothing written, for a slot that is spare or missing, and for a box that shows none of the
+ * source
+ */
+GST_OPENCL_API
+gboolean gst_opencl_box_to_source(GstBuffer *buffer, guint slot, gdouble x, gdouble y, gdouble width, gdouble height,
+                                  gdouble *source_x, gdouble *source_y, gdouble *source_width, gdouble *source_height);
+
 G_END_DECLS
 
 #endif
