@@ -24,6 +24,7 @@ threads_dep = dependency('threads')
 
 subdir('kernels')
 subdir('gst')
+subdir('bindings')
 subdir('tools/doctor')
 subdir('examples')
 subdir('tests')

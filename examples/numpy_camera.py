@@ -1,6 +1,6 @@
 #!/usr/bin/python3
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Gets a camera's frames as NumPy arrays in OpenCV's BGR order.
+"""Gets a camera's frames as NumPy arrays in OpenCV's BGR order, without a copy.
 
 Usage: numpy_camera.py [SOURCE], where SOURCE is the start of a launch line; v4l2src by default.
 """
@@ -13,8 +13,8 @@ import gi  # type: ignore
 import numpy as np
 from numpy.typing import NDArray
 
-gi.require_versions({"Gst": "1.0", "GstVideo": "1.0"})
-from gi.repository import Gst, GstVideo  # type: ignore
+gi.require_versions({"Gst": "1.0", "GstOpenCL": "1.0"})
+from gi.repository import Gst, GstOpenCL  # type: ignore
 
 
 def frames(source: str, width: int, height: int) -> Iterator[NDArray[np.uint8]]:
@@ -26,11 +26,8 @@ def frames(source: str, width: int, height: int) -> Iterator[NDArray[np.uint8]]:
     try:
         while True:
             if sample := sink.emit("try-pull-sample", 100 * Gst.MSECOND):
-                buffer = sample.get_buffer()
-                # GStreamer pads rows to four bytes.
-                stride = GstVideo.VideoInfo.new_from_caps(sample.get_caps()).stride[0]
-                yield np.ndarray((height, width, 3), np.uint8, buffer.extract_dup(0, buffer.get_size()),
-                                 strides=(stride, 3, 1))
+                # The array is read-only, and holds the frame for as long as it lives. To draw on it, copy() it.
+                yield GstOpenCL.as_array(sample)
             elif error := pipeline.get_bus().pop_filtered(Gst.MessageType.ERROR):
                 raise RuntimeError(error.parse_error()[0].message)
             elif sink.get_property("eos"):

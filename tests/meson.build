@@ -50,6 +50,13 @@ else
   test_env += gst_dep.version().version_compare('< 1.22') ? {'LD_PRELOAD': 'libc.so.6'} : {}
 endif
 
+# With these, PyGObject finds the build's typelib, its library and its overrides.
+python_env = {
+  'GI_TYPELIB_PATH': meson.project_build_root() / 'bindings',
+  'LD_LIBRARY_PATH': meson.project_build_root() / 'gst',
+  'PYTHONPATH': meson.project_source_root() / 'bindings',
+}
+
 # PoCL reads its library of built-in functions, for half a second, in each process that compiles.
 one_process = {'CK_FORK': 'no'}
 
@@ -61,6 +68,7 @@ subdir('check')
 subdir('drivers/reruns')
 subdir('library')
 subdir('hosts')
+subdir('python')
 subdir('peers')
 subdir('vm')
 subdir('benchmarks')

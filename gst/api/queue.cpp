@@ -71,6 +71,12 @@ const GstOpenCLFrame *gst_opencl_frame_map(GstOpenCLQueue *queue, GstBuffer *buf
     });
 }
 
+const GstOpenCLPlane *gst_opencl_frame_get_plane(const GstOpenCLFrame *frame, guint index)
+{
+    g_return_val_if_fail(frame != nullptr, nullptr);
+    return index < frame->n_planes ? &frame->planes[index] : nullptr;
+}
+
 gboolean gst_opencl_frame_unmap(GstOpenCLQueue *queue, const GstOpenCLFrame *frame, GError **error)
 {
     g_return_val_if_fail(is_queue_object(queue), FALSE);

@@ -22,6 +22,17 @@ std::vector<GParamSpec *> specs_of(GObjectClass *klass)
     return {specs, specs + count};
 }
 
+// A matrix may come as an array of its rows, and a polygon as an array of its corners, as NumPy has them.
+void append_flattened(const GValue *array, Numbers &numbers)
+{
+    for (guint i = 0; i < gst_value_array_get_size(array); i++) {
+        if (const GValue *item = gst_value_array_get_value(array, i); GST_VALUE_HOLDS_ARRAY(item))
+            append_flattened(item, numbers);
+        else
+            numbers.push_back(number_in(item));
+    }
+}
+
 } // namespace
 
 bool Numbers::operator==(const Numbers &other) const
@@ -92,9 +103,8 @@ void to_value(const std::optional<std::string> &member, GValue *value)
 
 void from_value(const GValue *value, Numbers &member)
 {
-    member.resize(gst_value_array_get_size(value));
-    for (size_t i = 0; i < member.size(); i++)
-        member[i] = number_in(gst_value_array_get_value(value, i));
+    member.clear();
+    append_flattened(value, member);
 }
 
 void to_value(const Numbers &member, GValue *value)

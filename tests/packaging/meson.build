@@ -2,5 +2,5 @@ one_frame = executable('one-frame', 'one_frame.cpp', dependencies: test_support_
 
 foreach way : ['install', 'deb', 'subproject']
   test(way, files('run'), args: [way, one_frame], env: test_env,
-    depends: [gstopencl, get_variable('doctor', [])], suite: 'packaging', timeout: 900)
+    depends: [gstopencl, typelib, get_variable('doctor', [])], suite: 'packaging', timeout: 900)
 endforeach

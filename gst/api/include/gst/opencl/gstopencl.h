@@ -47,8 +47,8 @@ GstOpenCLDevice *gst_opencl_device_new(const gchar *selector, GError **error);
 
 /**
  * gst_opencl_device_new_wrapped:
- * @context: the application's own context, which is retained
- * @id: one of its devices
+ * @context: (type gpointer) (not nullable): the application's own context, which is retained
+ * @id: (type gpointer) (not nullable): one of its devices
  *
  * Returns: (transfer full) (nullable): the device
  */
@@ -58,7 +58,7 @@ GstOpenCLDevice *gst_opencl_device_new_wrapped(cl_context context, cl_device_id 
 /**
  * gst_opencl_device_get_cl_context:
  *
- * Returns: (transfer none): the context, which is valid as long as @device is
+ * Returns: (transfer none) (type gpointer): the context, which is valid as long as @device is
  */
 GST_OPENCL_API
 cl_context gst_opencl_device_get_cl_context(GstOpenCLDevice *device);
@@ -66,7 +66,7 @@ cl_context gst_opencl_device_get_cl_context(GstOpenCLDevice *device);
 /**
  * gst_opencl_device_get_cl_device_id:
  *
- * Returns: (transfer none): OpenCL's handle of the device
+ * Returns: (transfer none) (type gpointer): OpenCL's handle of the device
  */
 GST_OPENCL_API
 cl_device_id gst_opencl_device_get_cl_device_id(GstOpenCLDevice *device);
@@ -134,7 +134,7 @@ GstOpenCLQueue *gst_opencl_queue_new(GstOpenCLDevice *device, GError **error);
 /**
  * gst_opencl_queue_get_cl_command_queue:
  *
- * Returns: (transfer none): the queue for the kernels that use mapped frames, which is valid as long as @queue is
+ * Returns: (transfer none) (type gpointer): the queue for kernels that use mapped frames, valid as long as @queue is
  */
 GST_OPENCL_API
 cl_command_queue gst_opencl_queue_get_cl_command_queue(GstOpenCLQueue *queue);
@@ -150,9 +150,9 @@ void gst_opencl_queue_set_flushing(GstOpenCLQueue *queue, gboolean flushing);
 
 /**
  * GstOpenCLPlane:
- * @memory: the buffer that holds the plane. Planes may share one
- * @offset: where the plane starts in @memory, in bytes. It need not be 0 or aligned
- * @stride: the bytes from one row to the next; 0 for a tensor
+ * @memory: (type gpointer): the buffer that holds the plane. Planes may share one
+ * @offset: (type gint32): where the plane starts in @memory, in bytes. It need not be 0 or aligned
+ * @stride: (type gint32): the bytes from one row to the next; 0 for a tensor
  * @size: the bytes from @offset to the end of the last row
  */
 typedef struct {
@@ -191,16 +191,27 @@ typedef struct {
  * Checks the buffer against its caps, waits for its fences, and gives it to the device. Until
  * gst_opencl_frame_unmap(), kernels in @queue may use its planes. Any number of frames may be mapped at once.
  *
- * Returns: (transfer full) (nullable): the frame
+ * Returns: (transfer none) (nullable): the frame, which belongs to @queue and is valid until it is unmapped
  */
 GST_OPENCL_API
 const GstOpenCLFrame *gst_opencl_frame_map(GstOpenCLQueue *queue, GstBuffer *buffer, GstCaps *caps, GstMapFlags flags,
                                            GError **error);
 
 /**
+ * gst_opencl_frame_get_plane:
+ * @index: which plane, counted from 0
+ *
+ * For language bindings, which cannot read the frame's array of planes.
+ *
+ * Returns: (transfer none) (nullable): the plane, or %NULL if the frame has no such plane
+ */
+GST_OPENCL_API
+const GstOpenCLPlane *gst_opencl_frame_get_plane(const GstOpenCLFrame *frame, guint index);
+
+/**
  * gst_opencl_frame_unmap:
  * @queue: the queue for which the frame was mapped
- * @frame: (transfer full): the frame, which is freed even if this fails
+ * @frame: the frame, which is no longer valid afterwards, even if this fails
  *
  * Waits for all that is in the queue, and gives the buffer back to the CPU and to other devices.
  *
@@ -208,6 +219,20 @@ const GstOpenCLFrame *gst_opencl_frame_map(GstOpenCLQueue *queue, GstBuffer *buf
  */
 GST_OPENCL_API
 gboolean gst_opencl_frame_unmap(GstOpenCLQueue *queue, const GstOpenCLFrame *frame, GError **error);
+
+/**
+ * gst_opencl_buffer_map_bytes:
+ * @buffer: any buffer
+ * @offset: where the bytes start in it
+ * @size: how many there are
+ *
+ * Maps a part of a buffer for the CPU to read. It is meant for language bindings, to which gst_buffer_map() gives a
+ * copy. Nothing is copied here unless the part spans several memories. It needs no device.
+ *
+ * Returns: (transfer full) (nullable): the bytes, which keep @buffer alive and mapped
+ */
+GST_OPENCL_API
+GBytes *gst_opencl_buffer_map_bytes(GstBuffer *buffer, gsize offset, gsize size, GError **error);
 
 /**
  * gst_opencl_point_to_source:
