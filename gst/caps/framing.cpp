@@ -4,6 +4,7 @@
 #include "image/centre_crop.hpp"
 #include "support/error.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -68,13 +69,65 @@ Rect ConfigRect::within(const Rect &bounds) const
     return {bounds.x + rect.x, bounds.y + rect.y, rect.width, rect.height};
 }
 
+bool Framing::counts_input_pixels() const
+{
+    return margins.counts_pixels() || crop_rect || source_rect.is_set() || correction.is_set() || perspective;
+}
+
+Framing Framing::scaled_to(Size input) const
+{
+    Framing scaled = *this;
+    // What follows a map counts the map's own pixels.
+    if (!reference_size || correction.map)
+        return scaled;
+    const Affine scale = scaling_between(*reference_size, input);
+    const double across = scale.m[0];
+    const double down = scale.m[4];
+    const auto stretch = [](int &length, double factor) {
+        if (length > 0)
+            length = static_cast<int>(std::min<double>(std::round(length * factor), G_MAXINT));
+    };
+    stretch(scaled.margins.left, across);
+    stretch(scaled.margins.right, across);
+    stretch(scaled.margins.top, down);
+    stretch(scaled.margins.bottom, down);
+    ConfigRect &source = scaled.source_rect;
+    for (const auto &[side, factor] :
+         {std::pair(&source.x, across), {&source.y, down}, {&source.width, across}, {&source.height, down}})
+        if (std::optional<int> &length = *side)
+            stretch(*length, factor);
+    if (crop_rect) {
+        const Area area = scale.apply(*crop_rect);
+        const auto side = [](double length) { return std::clamp<double>(length, 1, max_side); };
+        scaled.crop_rect = Area{area.x, area.y, side(area.width), side(area.height)};
+    }
+
+    // Lenses and perspectives count from the centre of the first pixel, which moves with the size.
+    const Affine centred = shift_by(-0.5, -0.5).after(scale).after(shift_by(0.5, 0.5));
+    if (auto &lens = scaled.correction.lens) {
+        for (std::array<double, 4> *camera : {&lens->camera, &lens->ideal}) {
+            const auto [x, y] = centred.apply((*camera)[2], (*camera)[3]);
+            *camera = {(*camera)[0] * across, (*camera)[1] * down, x, y};
+        }
+    }
+    if (perspective)
+        scaled.perspective = Projective::of(centred).after(*perspective);
+    scaled.reference_size = input;
+    return scaled;
+}
+
+std::optional<Size> Framing::own_size() const
+{
+    return correction.map ? correction.map->size() : perspective ? reference_size : std::nullopt;
+}
+
 PreferredSize Framing::preferred_size(const FrameFormat &input, std::optional<Size> meta_crop) const
 {
-    Size frame = size_in_caps(input);
-    if (correction.map) {
-        frame = correction.map->size();
+    const Size frame = own_size().value_or(size_in_caps(input));
+    if (own_size())
         meta_crop.reset();
-    }
+    else if (reference_size && reference_size != frame)
+        return scaled_to(frame).preferred_size(input, meta_crop);
     PreferredSize preferred = {.pixel_aspect = input.picture.pixel_aspect, .square_pixels = prefers_square_pixels};
     if (crop_rect) {
         preferred.size = crop_rect->rounded_size();
@@ -130,8 +183,14 @@ Placement Framing::fitted(const Area &area, const Rect &bounds, const FrameForma
 
 std::vector<Placement> Framing::place(const FrameView &view, const FrameFormat &input, const FrameFormat &output) const
 {
-    if (warps() || !view.alignments.empty())
-        return place_warped(view, input, output);
+    const Framing scaled = scaled_to(size_in_caps(input));
+    return warps() || !view.alignments.empty() ? scaled.place_warped(view, input, output)
+                                               : scaled.place_plainly(view, input, output);
+}
+
+std::vector<Placement> Framing::place_plainly(const FrameView &view, const FrameFormat &input,
+                                              const FrameFormat &output) const
+{
     const Area shown = cropped_area(view.cropped, input, output);
     if (max_regions == 0)
         return {fitted(shown, view.cropped, input, output)};

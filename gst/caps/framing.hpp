@@ -40,6 +40,7 @@ struct ConfigRect {
     bool is_set() const { return x || y || width || height; }
     // Returns the rectangle within `bounds`. Throws if it is empty there.
     Rect within(const Rect &bounds) const;
+    bool operator==(const ConfigRect &) const = default;
 };
 
 // The size that an input would best have in the output, after its crop and orientation.
@@ -78,7 +79,16 @@ struct Framing {
     // Leads from the output to the corrected picture, in OpenCV's coordinates. If it is set, the crop, orientation,
     // rotation and fit are ignored.
     std::optional<Projective> perspective;
+    // The input size that the numbers above were measured at. Without one they count the pixels of any input.
+    std::optional<Size> reference_size;
 
+    // Whether any of the geometry depends on the input's size.
+    bool counts_input_pixels() const;
+    // The same geometry in the pixels of an input of this size. A map keeps its entries, and is scaled as it is read.
+    Framing scaled_to(Size input) const;
+    // The size of the picture before the crop, if that does not follow the input's: a map's own, or under a perspective
+    // the reference size, since the matrix leads to an output that does not scale.
+    std::optional<Size> own_size() const;
     bool warps() const { return correction.is_set() || rotation != 0 || perspective; }
     // `meta_crop` is the size that the frames' crop metas leave, where that is not the size in the caps.
     PreferredSize preferred_size(const FrameFormat &input, std::optional<Size> meta_crop) const;
@@ -86,6 +96,9 @@ struct Framing {
     std::vector<Placement> place(const FrameView &view, const FrameFormat &input, const FrameFormat &output) const;
 
 private:
+    // These need a framing that has been scaled to the input.
+    std::vector<Placement> place_plainly(const FrameView &view, const FrameFormat &input,
+                                         const FrameFormat &output) const;
     std::vector<Placement> place_warped(const FrameView &view, const FrameFormat &input,
                                         const FrameFormat &output) const;
     // What the crop leaves of a picture that fills `bounds`. It may reach beyond them.

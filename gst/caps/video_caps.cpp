@@ -6,6 +6,7 @@
 #include "image/frame_layout.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace gstcl {
 namespace {
@@ -101,12 +102,12 @@ std::array<Cut, 2> cuts_of(const Framing &framing)
                 Cut{.result = framing.crop_rect->rounded_size().height}};
     const auto sum = [](int first, int second) { return int64_t{std::max(first, 0)} + std::max(second, 0); };
     const Margins &margins = framing.margins;
-    if (const auto &map = framing.correction.map) {
+    if (const auto own = framing.own_size()) {
         const auto rest = [](int length, int64_t cut) { return static_cast<int>(std::max<int64_t>(length - cut, 1)); };
         return {Cut{.automatic = margins.is_automatic_across(),
-                    .result = rest(map->size().width, sum(margins.left, margins.right))},
+                    .result = rest(own->width, sum(margins.left, margins.right))},
                 Cut{.automatic = margins.is_automatic_down(),
-                    .result = rest(map->size().height, sum(margins.top, margins.bottom))}};
+                    .result = rest(own->height, sum(margins.top, margins.bottom))}};
     }
     return {Cut{sum(margins.left, margins.right), margins.is_automatic_across()},
             Cut{sum(margins.top, margins.bottom), margins.is_automatic_down()}};
@@ -128,8 +129,18 @@ void hold_size(GstStructure *structure, GstPadDirection direction, const Framing
 {
     if (framing.orientation.transposed && direction == GST_PAD_SRC)
         transpose(structure);
-    apply_cut(structure, "width", cuts_of(framing)[0], direction);
-    apply_cut(structure, "height", cuts_of(framing)[1], direction);
+    // A crop that scales with the input is known only once the input's size is.
+    Size input;
+    const bool crop_scales =
+        framing.reference_size && !framing.own_size() && (framing.crop_rect || framing.margins.counts_pixels());
+    if (crop_scales && (direction == GST_PAD_SRC || !gst_structure_get(structure, "width", G_TYPE_INT, &input.width,
+                                                                       "height", G_TYPE_INT, &input.height, nullptr))) {
+        gst_structure_remove_fields(structure, "width", "height", nullptr);
+    } else {
+        const auto [across, down] = cuts_of(crop_scales ? framing.scaled_to(input) : framing);
+        apply_cut(structure, "width", across, direction);
+        apply_cut(structure, "height", down, direction);
+    }
     if (framing.orientation.transposed && direction == GST_PAD_SINK)
         transpose(structure);
 }
@@ -161,23 +172,18 @@ const GstVideoFormatInfo &format_of(const GstStructure *input)
     return *gst_video_format_get_info(gst_video_format_from_string(name.c_str()));
 }
 
-StyledStructure *choose_format(std::vector<StyledStructure> &candidates, const GstVideoFormatInfo &from)
+// Fixes the format that is nearest to the input's, and returns its cost. Empty if the structure names no format.
+std::optional<int> choose_format(GstStructure *output, const GstVideoFormatInfo &from)
 {
-    StyledStructure *best = nullptr;
-    std::string best_format;
-    int least_cost = G_MAXINT;
-    for (StyledStructure &candidate : candidates)
-        for (const std::string &name : strings_in(candidate.structure.get(), "format"))
-            if (const int cost =
-                    conversion_cost(from, *gst_video_format_get_info(gst_video_format_from_string(name.c_str())));
-                cost < least_cost) {
-                least_cost = cost;
-                best = &candidate;
-                best_format = name;
-            }
-    if (best)
-        gst_structure_set(best->structure.get(), "format", G_TYPE_STRING, best_format.c_str(), nullptr);
-    return best;
+    const std::vector<std::string> names = strings_in(output, "format");
+    const auto cost = [&from](const std::string &name) {
+        return conversion_cost(from, *gst_video_format_get_info(gst_video_format_from_string(name.c_str())));
+    };
+    if (names.empty())
+        return std::nullopt;
+    const std::string &best = *std::ranges::min_element(names, {}, cost);
+    gst_structure_set(output, "format", G_TYPE_STRING, best.c_str(), nullptr);
+    return cost(best);
 }
 
 // Returns the input's colorimetry. If the colour model changes, only its primaries and transfer function are kept.
@@ -199,25 +205,67 @@ std::string carried_colorimetry(const char *tag, const GstStructure *input, cons
     return take_string(gst_video_colorimetry_to_string(&defaults.colorimetry));
 }
 
-void carry_colour(GstStructure *output, const GstStructure *input, bool to_sdr)
+// Fixes the field to the value if the structure allows that. An empty value is a wish for the format's default. Returns
+// whether the wish was granted.
+bool prefer_string(GstStructure *output, const char *field, const std::string &value)
+{
+    if (value.empty())
+        return !gst_structure_has_field(output, field);
+    if (gst_structure_has_field(output, field) && std::ranges::count(strings_in(output, field), value) == 0)
+        return false;
+    gst_structure_set(output, field, G_TYPE_STRING, value.c_str(), nullptr);
+    return true;
+}
+
+// How far an output is from the preferred one. The members are in the order of their weight.
+struct Distance {
+    bool resizes = false;
+    int format_cost = 0;
+    bool stays_hdr = false;
+    bool changes_colorimetry = false;
+    bool moves_chroma = false;
+    bool changes_pixel_aspect = false;
+
+    auto operator<=>(const Distance &) const = default;
+};
+
+// Fixes every field of one of downstream's structures, as near to the preferred output as it allows.
+std::optional<Distance> fixate_candidate(GstStructure *output, const GstStructure *input,
+                                         const PreferredOutput &preferred)
 {
     const GstVideoFormatInfo &from = format_of(input);
+    const std::optional<int> format_cost = choose_format(output, from);
+    if (!format_cost)
+        return std::nullopt;
+    Distance distance = {.format_cost = *format_cost};
     const GstVideoFormatInfo &to = format_of(output);
+
+    const bool to_sdr = is_hdr(input) && prefers_sdr(preferred.tone_mapping, from, to);
+    if (to_sdr)
+        distance.stays_hdr = !keep_sdr_tags(output);
     const char *tag = gst_structure_get_string(input, "colorimetry");
+    distance.changes_colorimetry = !prefer_string(output, "colorimetry",
+                                                  to_sdr ? sdr_colorimetry(to)
+                                                  : tag  ? carried_colorimetry(tag, input, from, to)
+                                                         : "");
     const char *site = gst_structure_get_string(input, "chroma-site");
     const bool same_subsampling = GST_VIDEO_FORMAT_INFO_IS_YUV(&from) && GST_VIDEO_FORMAT_INFO_IS_YUV(&to) &&
                                   from.n_components == to.n_components && from.w_sub[1] == to.w_sub[1] &&
                                   from.h_sub[1] == to.h_sub[1];
-    const auto prefer = [output](const char *field, const std::string &value) {
-        if (value.empty())
-            return;
-        if (gst_structure_has_field(output, field))
-            gst_structure_fixate_field_string(output, field, value.c_str());
-        else
-            gst_structure_set(output, field, G_TYPE_STRING, value.c_str(), nullptr);
-    };
-    prefer("colorimetry", to_sdr ? sdr_colorimetry(to) : tag ? carried_colorimetry(tag, input, from, to) : "");
-    prefer("chroma-site", site && (same_subsampling || from.format == to.format) ? site : "");
+    distance.moves_chroma =
+        !prefer_string(output, "chroma-site", site && (same_subsampling || from.format == to.format) ? site : "");
+
+    fixate_size(output, preferred.size);
+    gst_structure_fixate(output);
+    Size size;
+    Fraction aspect;
+    gst_structure_get(output, "width", G_TYPE_INT, &size.width, "height", G_TYPE_INT, &size.height, nullptr);
+    gst_structure_get_fraction(output, par_field, &aspect.numerator, &aspect.denominator);
+    distance.resizes = size != preferred.size.size;
+    distance.changes_pixel_aspect = !distance.resizes && aspect != preferred.size.pixel_aspect;
+    if ((is_hdr(input) || preferred.tagged_hdr) && !is_hdr(output))
+        remove_hdr_fields(output);
+    return distance;
 }
 
 } // namespace
@@ -249,7 +297,13 @@ Owned<GstCaps> transform_video_caps(GstPadDirection direction, const GstCaps *ca
 
 bool changes_size_alike(const Framing &a, const Framing &b)
 {
-    return cuts_of(a) == cuts_of(b) && a.orientation.transposed == b.orientation.transposed;
+    // A reference size scales the fractions of a crop-rect too, and each margin is rounded by itself.
+    const auto scaled_crop = [](const Framing &framing) {
+        const Area rect = framing.crop_rect.value_or(Area{});
+        return std::tuple(framing.margins, rect.width, rect.height);
+    };
+    return cuts_of(a) == cuts_of(b) && a.orientation.transposed == b.orientation.transposed &&
+           a.reference_size == b.reference_size && (!a.reference_size || scaled_crop(a) == scaled_crop(b));
 }
 
 Owned<GstCaps> fixate_video_caps(const GstCaps *candidates, const PreferredOutput &preferred)
@@ -260,21 +314,23 @@ Owned<GstCaps> fixate_video_caps(const GstCaps *candidates, const PreferredOutpu
     if (structures.empty() || inputs.empty())
         return result;
     const GstStructure *input = inputs.front().structure.get();
-    const bool to_sdr = preferred.sdr && is_hdr(input);
-    if (to_sdr)
-        prefer_sdr(structures);
+    if (preferred.tone_mapping == ToneMapping::Sdr && is_hdr(input))
+        drop_hdr_candidates(structures);
     keep_one_style(structures, preferred.style);
-    const StyledStructure *chosen = choose_format(structures, format_of(input));
-    if (!chosen)
-        return result;
 
-    GstStructure *output = chosen->structure.get();
-    carry_colour(output, input, to_sdr);
-    fixate_size(output, preferred.size);
-    gst_structure_fixate(output);
-    if ((is_hdr(input) || preferred.tagged_hdr) && !is_hdr(output))
-        remove_hdr_fields(output);
-    append_styled(result, output, chosen->features, chosen->style);
+    // Downstream's order decides only between equals. A converter or a scaler there lists first what would spare it its
+    // work, and behind a tee that wish would be forced on every other branch.
+    const StyledStructure *chosen = nullptr;
+    Distance least;
+    for (const StyledStructure &candidate : structures) {
+        const std::optional<Distance> distance = fixate_candidate(candidate.structure.get(), input, preferred);
+        if (distance && (!chosen || *distance < least)) {
+            chosen = &candidate;
+            least = *distance;
+        }
+    }
+    if (chosen)
+        append_styled(result, chosen->structure.get(), chosen->features, chosen->style);
     return result;
 }
 

@@ -3,6 +3,7 @@
 
 #include "caps/caps_styles.hpp"
 #include "caps/framing.hpp"
+#include "caps/hdr_caps.hpp"
 
 namespace gstcl {
 
@@ -28,13 +29,13 @@ struct PreferredOutput {
     const GstCaps *input = nullptr;
     PreferredSize size;
     CapsStyle style = CapsStyle::Plain;
-    // HDR input is to become SDR.
-    bool sdr = false;
+    ToneMapping tone_mapping = ToneMapping::Auto;
     // The input's own caps say HDR, even if an override says otherwise.
     bool tagged_hdr = false;
 };
 
-// Picks from the candidates as videoconvertscale does. Empty if none is usable.
+// Picks the candidate that changes least: first the size, then the format, then the colours. Within one candidate it
+// chooses as videoconvertscale does. Empty if none is usable.
 Owned<GstCaps> fixate_video_caps(const GstCaps *candidates, const PreferredOutput &preferred);
 
 } // namespace gstcl

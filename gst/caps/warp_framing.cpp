@@ -35,20 +35,22 @@ Affine rows_of(const FrameFormat &format)
 // buffer's are, and without a correction it has the frame's own coordinates.
 class FlatPicture {
 public:
-    FlatPicture(const Correction &correction, const FrameView &view, const FrameFormat &input)
+    // `to_input` scales the correction's result to the input's pixels.
+    FlatPicture(const Correction &correction, const Affine &to_input, const FrameView &view, const FrameFormat &input)
         : cropped_(view.cropped), bounds_(view.cropped)
     {
         if (!correction.is_set())
             return;
         warp_ = {Projective::of(rows_of(input)), correction,
-                 shift_by(cropped_.x, cropped_.y).after(rows_of(input).inverse())};
+                 shift_by(cropped_.x, cropped_.y).after(rows_of(input).inverse()).after(to_input)};
         rows_ = rows_of(input);
         bounds_ = whole(cropped_.size());
         if (correction.map) {
             const Size size = correction.map->size();
             bounds_ = whole({size.width, is_one_field(input) ? (size.height + 1) / 2 : size.height});
-            warp_.correction.longest_step = seam_steps * std::max({1.0, 1.0 * cropped_.width / bounds_.width,
-                                                                   1.0 * cropped_.height / bounds_.height});
+            const Area reached = to_input.inverse().apply(area_of(cropped_));
+            warp_.correction.longest_step =
+                seam_steps * std::max({1.0, reached.width / bounds_.width, reached.height / bounds_.height});
         }
     }
 
@@ -97,7 +99,8 @@ private:
 std::vector<Placement> Framing::place_warped(const FrameView &view, const FrameFormat &input,
                                              const FrameFormat &output) const
 {
-    const FlatPicture flat(correction, view, input);
+    const Size size = size_in_caps(input);
+    const FlatPicture flat(correction, scaling_between(reference_size.value_or(size), size), view, input);
     const Rect canvas = whole(output.picture.size);
     if (perspective) {
         const Affine to_rows = shift_by(flat.bounds().x, flat.bounds().y).after(rows_of(input).inverse());

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/base.hpp"
 
+#include "caps/size_offers.hpp"
 #include "elements/colour_balance.hpp"
 #include "elements/transform.hpp"
 #include "ports/bus.hpp"
@@ -107,15 +108,32 @@ gboolean accept_caps(GstBaseTransform *base, GstPadDirection direction, GstCaps 
     return FALSE;
 }
 
-void refine_sink_caps(GstBaseTransform *base, GstQuery *query)
+Owned<GstCaps> parents_sink_caps(GstBaseTransform *base, GstCaps *filter)
 {
-    GstCaps *filter = nullptr;
+    const Owned<GstQuery> query(gst_query_new_caps(filter));
     GstCaps *answer = nullptr;
+    if (parent_class->query(base, GST_PAD_SINK, query.get()))
+        gst_query_parse_caps_result(query.get(), &answer);
+    return Owned<GstCaps>(answer ? gst_caps_ref(answer) : gst_caps_new_empty());
+}
+
+void answer_sink_caps(GstBaseTransform *base, GstQuery *query)
+{
+    Negotiator &negotiator = transform_of(base).negotiator();
+    GstCaps *filter = nullptr;
     gst_query_parse_caps(query, &filter);
-    gst_query_parse_caps_result(query, &answer);
-    if (filter && gst_caps_is_empty(answer))
-        transform_of(base).negotiator().explain_empty_answer(filter);
-    gst_query_set_caps_result(query, without_unreadable_caps(answer, base->sinkpad, filter).get());
+    Owned<GstCaps> answer;
+    if (transform_of(base).settings().wanted()->counts_input_pixels()) {
+        const auto negotiated = negotiator.current();
+        answer =
+            without_size_preference(parents_sink_caps(base, nullptr).get(),
+                                    negotiated ? std::optional(size_in_caps(negotiated->input)) : std::nullopt, filter);
+    } else {
+        answer = parents_sink_caps(base, filter);
+    }
+    if (filter && gst_caps_is_empty(answer.get()))
+        negotiator.explain_empty_answer(filter);
+    gst_query_set_caps_result(query, without_unreadable_caps(answer.get(), base->sinkpad, filter).get());
 }
 
 bool add_latency(GstQuery *query, GstClockTime latency)
@@ -140,7 +158,7 @@ gboolean query(GstBaseTransform *base, GstPadDirection direction, GstQuery *quer
     case GST_QUERY_ALLOCATION:
         return guarded(base, false, [&] { return transform_of(base).answer_allocation(query); });
     case GST_QUERY_CAPS:
-        return parent_class->query(base, direction, query) && succeeds(base, [&] { refine_sink_caps(base, query); });
+        return succeeds(base, [&] { answer_sink_caps(base, query); });
     case GST_QUERY_DRAIN:
         transform_of(base).release_producer();
         [[fallthrough]];

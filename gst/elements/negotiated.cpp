@@ -83,7 +83,7 @@ bool Negotiated::choose_output()
         settings->fixate_output(candidates.get(), {.input = described_input_caps.get(),
                                                    .size = preferred,
                                                    .style = style,
-                                                   .sdr = job.prefers_sdr,
+                                                   .tone_mapping = job.tone_mapping,
                                                    .tagged_hdr = is_hdr(gst_caps_get_structure(input_caps.get(), 0))});
     if (!gst_caps_is_fixed(chosen.get()))
         return false;

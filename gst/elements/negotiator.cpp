@@ -183,7 +183,7 @@ void Negotiator::follow(std::optional<Size> meta_crop)
     if (!same_rules)
         gst_base_transform_reconfigure_sink(element_);
     if (!same_rules || settings->memory() != current_->settings->memory() || !next->describes_input_as(current_->job) ||
-        next->job.prefers_sdr != current_->job.prefers_sdr || !next->choose_output() ||
+        next->job.tone_mapping != current_->job.tone_mapping || !next->choose_output() ||
         next->output_caps != current_->output_caps)
         return negotiate(SharedCaps(current_->input_caps), meta_crop);
     next->complete();
@@ -210,6 +210,8 @@ void Negotiator::replace(std::shared_ptr<const Negotiated> next)
     output_.set_policy(settings.memory(), settings.require_zero_copy);
     for (const std::string &warning : current_->job.warnings)
         session_.warn_once(Error::Kind::Settings, warning);
+    if (const auto warning = stale_geometry_.check(current_->job.framing, size_in_caps(current_->input)))
+        session_.warn_once(Error::Kind::Settings, *warning);
 
     if (current_->latency() != (before ? before->latency() : 0))
         gst_element_post_message(GST_ELEMENT_CAST(element_), gst_message_new_latency(GST_OBJECT_CAST(element_)));

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "caps/measured_size.hpp"
 #include "elements/negotiated.hpp"
 #include "ports/input_port.hpp"
 #include "ports/output_port.hpp"
@@ -59,6 +60,8 @@ private:
     InputPort &input_;
     OutputPort &output_;
     const std::function<void()> push_held_frames_;
+    // It outlasts stop(), since an application may restart the pipeline when its camera comes back.
+    StaleGeometry stale_geometry_;
 
     // Guards the pointer. Only the streaming thread replaces it, and so may read it unlocked.
     mutable std::mutex mutex_;

@@ -194,6 +194,11 @@ Area area_of(const Rect &rect)
     return {1.0 * rect.x, 1.0 * rect.y, 1.0 * rect.width, 1.0 * rect.height};
 }
 
+Affine scaling_between(Size from, Size to)
+{
+    return {{1.0 * to.width / from.width, 0, 0, 0, 1.0 * to.height / from.height, 0}};
+}
+
 Rect clamp_rect(unsigned x, unsigned y, unsigned width, unsigned height, const Rect &bounds)
 {
     return between(x, y, int64_t{x} + width, int64_t{y} + height, bounds);

@@ -51,6 +51,8 @@ struct Margins {
 
     bool is_automatic_across() const { return left == automatic_margin || right == automatic_margin; }
     bool is_automatic_down() const { return top == automatic_margin || bottom == automatic_margin; }
+    // Whether any of them is a number of pixels, and not 0 or automatic.
+    bool counts_pixels() const { return left > 0 || right > 0 || top > 0 || bottom > 0; }
     bool operator==(const Margins &) const = default;
 };
 
@@ -120,6 +122,8 @@ struct Placement {
 
 Rect whole(Size size);
 Area area_of(const Rect &rect);
+// Stretches a picture of one size to fill the other.
+Affine scaling_between(Size from, Size to);
 // For rectangles as metas hold them, whose sums may overflow.
 Rect clamp_rect(unsigned x, unsigned y, unsigned width, unsigned height, const Rect &bounds);
 Rect intersect(const Rect &a, const Rect &b);

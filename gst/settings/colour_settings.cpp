@@ -11,8 +11,8 @@ void install_colour_properties(const PropertyInstaller &add)
     using Self = ColourSettings;
     add(&Self::tone_mapping, {"tone-mapping", "Tone mapping", "When PQ and HLG input is turned into SDR"},
         enum_type<ToneMapping>("GstClToneMapping",
-                               {{ToneMapping::Auto, "auto", "If the output is SDR or a tensor"},
-                                {ToneMapping::Sdr, "sdr", "The same, and prefer SDR caps for the output"},
+                               {{ToneMapping::Auto, "auto", "If the output is SDR or a tensor. 8 bits prefer SDR caps"},
+                                {ToneMapping::Sdr, "sdr", "The same, and prefer SDR caps at any depth"},
                                 {ToneMapping::None, "none", "Never"}}));
     add(&Self::lut_location,
         {"lut-location", "LUT file", "A .cube file, 1D or 3D, for the output's R'G'B'. It applies before the balance"});
@@ -35,12 +35,13 @@ void ColourSettings::add_colour(Job &job) const
             "honoured: black is 0 and white is 1. Export the LUT for full range.");
     colour.balance = {brightness, contrast, hue, saturation};
     colour.weights_by_alpha = weight_by_alpha;
-    job.prefers_sdr = tone_mapping == ToneMapping::Sdr;
+    job.tone_mapping = tone_mapping;
 }
 
 void ColourSettings::review_colour(Job &job, const FrameFormat &input, const FrameFormat &output)
 {
-    if (job.prefers_sdr && is_hdr(input.picture.colorimetry.transfer) && is_hdr(output.picture.colorimetry.transfer))
+    if (job.tone_mapping == ToneMapping::Sdr && is_hdr(input.picture.colorimetry.transfer) &&
+        is_hdr(output.picture.colorimetry.transfer))
         job.warnings.emplace_back("tone-mapping=sdr has no effect, because the output has to stay HDR. Let downstream "
                                   "take colorimetry=bt709, and use clconvertscale in place of clscale.");
 }

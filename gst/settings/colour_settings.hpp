@@ -6,8 +6,6 @@
 
 namespace gstcl {
 
-enum class ToneMapping { Auto, Sdr, None };
-
 // The properties for tone mapping, LUTs, colour balance and weighting by alpha. They are part of PictureSettings.
 struct ColourSettings {
     ToneMapping tone_mapping = ToneMapping::Auto;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "caps/framing.hpp"
+#include "caps/hdr_caps.hpp"
 #include "plan/scene.hpp"
 
 namespace gstcl {
@@ -20,9 +21,9 @@ struct Job {
     std::string input_colorimetry;
     // 0 unless it overrides the depth of the input's format.
     int input_bits = 0;
-    // If the input is HDR, SDR caps are preferred for the output.
-    bool prefers_sdr = false;
-    // In the coordinates of the input's caps.
+    // Says when SDR caps are preferred for an HDR input.
+    ToneMapping tone_mapping = ToneMapping::None;
+    // As the property has them until review(), and from then on in the coordinates of the input's caps.
     std::vector<Area> masks;
     MaskStyle mask_style = MaskStyle::Fill;
     bool draws_regions = false;

@@ -123,7 +123,8 @@ LiveSettings::Properties LiveSettings::suspects(const Error &error, const Settin
     const bool blames_safeguard = dynamic_cast<const FaultySafeguard *>(&error) != nullptr;
     const auto is_suspect = [=](const Property *property) { return property->is_safeguard == blames_safeguard; };
     Properties found = std::ranges::any_of(retried_, is_suspect) ? retried_ : differences(*in_force_, older);
-    std::erase_if(found, std::not_fn(is_suspect));
+    if (found.size() != 1 || !found.front()->yields_alone)
+        std::erase_if(found, std::not_fn(is_suspect));
     std::erase_if(retried_, is_suspect);
     return found;
 }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace gstcl {
 namespace {
@@ -64,6 +65,17 @@ std::optional<Area> area_in(const Numbers &numbers)
     return Area{numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
+// Returns nothing unless the numbers are a usable size.
+std::optional<Size> reference_size_in(const Numbers &numbers)
+{
+    const auto is_side = [](double number) {
+        return number >= 1 && number <= max_side && number == std::floor(number);
+    };
+    if (numbers.size() != 2 || !std::ranges::all_of(numbers, is_side))
+        return std::nullopt;
+    return Size{static_cast<int>(numbers[0]), static_cast<int>(numbers[1])};
+}
+
 std::vector<Area> masks_in(const NumberLists &masks)
 {
     // Each mask costs a kernel launch for every frame.
@@ -84,6 +96,12 @@ std::vector<Area> masks_in(const NumberLists &masks)
 
 } // namespace
 
+void from_value(const GValue *value, MaskEntries &member)
+{
+    member = {};
+    from_value(value, static_cast<NumberLists &>(member));
+}
+
 void install_resampling_properties(const PropertyInstaller &add)
 {
     using Self = PictureSettings;
@@ -91,6 +109,13 @@ void install_resampling_properties(const PropertyInstaller &add)
     add(&Self::crop_rect, {"crop-rect", "Crop rectangle",
                            "<x,y,width,height> of the part to show, in input pixels and fractions of one, inside any "
                            "crop meta. Unless it is empty, it overrides any crop-left and its kin"});
+    add(&Self::reference_size,
+        {.name = "reference-size",
+         .nick = "Reference size",
+         .blurb = "<width,height> of the input at which masks, crops, the lens, the map and perspective were measured. "
+                  "They then scale with the input. Empty: they count the pixels of any input",
+         .is_safeguard = true,
+         .yields_alone = true});
     // The interface GstVideoDirection declares this property with G_PARAM_CONSTRUCT.
     add(&Self::video_direction,
         {"video-direction", "Video direction",
@@ -156,7 +181,8 @@ Framing PictureSettings::framing() const
                        .fit = fit_of(fit),
                        .fit_rounding = fit_rounding,
                        .resize_shorter = resize_shorter,
-                       .prefers_square_pixels = fit != FitChoice::Auto};
+                       .prefers_square_pixels = fit != FitChoice::Auto,
+                       .reference_size = reference_size_in(reference_size)};
     try {
         add_warp(framing);
     } catch (const Error &error) {
@@ -168,6 +194,9 @@ Framing PictureSettings::framing() const
 Job PictureSettings::job(const Negotiated *earlier) const
 {
     Job job = Settings::job(earlier);
+    if (!reference_size.empty() && !job.framing.reference_size)
+        throw FaultySafeguard(concat("reference-size is no size. Give it <width,height> as whole numbers from 1 to ",
+                                     max_side, ", or <> for none."));
     if (video_direction == GST_VIDEO_ORIENTATION_CUSTOM)
         throw Error(Error::Kind::Settings,
                     "video-direction=custom cannot be honoured. Choose one of the eight orientations, or auto.");
@@ -201,9 +230,33 @@ void PictureSettings::review(Job &job, const FrameFormat &input, const FrameForm
     review_warp(job, input, output);
     review_colour(job, input, output);
     review_raw_options(job, input);
-    const Size size = size_in_caps(input);
-    if (std::ranges::any_of(job.masks, [size](const Area &mask) { return enclosing(mask, whole(size)).empty(); }))
-        job.warnings.push_back(concat("One of the masks lies outside the ", to_string(size),
+    fit_to_input(job, size_in_caps(input));
+}
+
+void PictureSettings::fit_to_input(Job &job, Size input) const
+{
+    const std::optional<Size> reference = job.framing.reference_size;
+    // Sizes such as 854x480 and 1920x1088 miss their nominal shape by less than this.
+    constexpr double shape_tolerance = 0.02;
+    if (const Affine scale = scaling_between(reference.value_or(input), input);
+        reference && std::abs(scale.m[0] / scale.m[4] - 1) > shape_tolerance && counts_input_pixels())
+        job.warnings.push_back(concat("The ", to_string(input), " input has another shape than the reference-size of ",
+                                      to_string(*reference),
+                                      ", so the geometry is stretched. If the camera shows another view at this size, "
+                                      "measure the geometry again."));
+    if (job.masks.empty())
+        return;
+    if (const auto warning = masks.scaling.warning(input, reference))
+        job.warnings.push_back(*warning);
+    const std::vector<Affine> scalings = masks.scaling.to_input(input, reference);
+    bool misses_input = false;
+    for (const Area &mask : std::exchange(job.masks, {})) {
+        misses_input = misses_input || enclosing(scalings.front().apply(mask), whole(input)).empty();
+        for (const Affine &scaling : scalings)
+            job.masks.push_back(scaling.apply(mask));
+    }
+    if (misses_input)
+        job.warnings.push_back(concat("One of the masks lies outside the ", to_string(reference.value_or(input)),
                                       " input, and hides nothing. Give masks in the input's pixels."));
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "caps/measured_size.hpp"
 #include "settings/colour_settings.hpp"
 #include "settings/raw_settings.hpp"
 #include "settings/settings.hpp"
@@ -10,6 +11,15 @@ namespace gstcl {
 
 enum class FitChoice { Auto, Stretch, Letterbox, LetterboxTopLeft, Crop };
 
+// The value of `masks`. Each time that the property is set, even to the same numbers, it is a new value.
+struct MaskEntries : NumberLists {
+    MaskScaling scaling;
+
+    bool operator==(const MaskEntries &other) const { return scaling == other.scaling || (empty() && other.empty()); }
+};
+
+void from_value(const GValue *value, MaskEntries &member);
+
 // The properties that the converters and cltensor share: geometry, the filter and the description of the input.
 struct PictureSettings : Settings, WarpSettings, ColourSettings, RawSettings {
     Method method = Method::Bilinear;
@@ -18,6 +28,7 @@ struct PictureSettings : Settings, WarpSettings, ColourSettings, RawSettings {
     int crop_top = 0;
     int crop_bottom = 0;
     Numbers crop_rect;
+    Numbers reference_size;
     GstVideoOrientationMethod video_direction = GST_VIDEO_ORIENTATION_IDENTITY;
     FitChoice fit = FitChoice::Auto;
     FitRounding fit_rounding = FitRounding::Down;
@@ -25,7 +36,7 @@ struct PictureSettings : Settings, WarpSettings, ColourSettings, RawSettings {
     unsigned border_argb = 0xff000000;
     std::string input_colorimetry;
     OverlayMode overlays = OverlayMode::Auto;
-    NumberLists masks;
+    MaskEntries masks;
     MaskStyle mask_style = MaskStyle::Fill;
     bool draw_regions = false;
 
@@ -33,11 +44,15 @@ struct PictureSettings : Settings, WarpSettings, ColourSettings, RawSettings {
     void review(Job &job, const FrameFormat &input, const FrameFormat &output) const override;
     bool follows_tag() const override { return video_direction == GST_VIDEO_ORIENTATION_AUTO && perspective.empty(); }
     Framing framing() const override;
+    bool counts_input_pixels() const override { return !masks.empty() || Settings::counts_input_pixels(); }
     OverlayMode overlay_mode() const override { return overlays; }
+
+    // The part of review() that scales the masks to the input, and warns of geometry that does not suit it.
+    void fit_to_input(Job &job, Size input) const;
 };
 
 void install_picture_properties(const PropertyInstaller &add);
-// Only method, crop-rect and video-direction.
+// Only method, crop-rect, reference-size and video-direction.
 void install_resampling_properties(const PropertyInstaller &add);
 
 } // namespace gstcl

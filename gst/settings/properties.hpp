@@ -64,6 +64,7 @@ public:
 
     const char *name = nullptr;
     bool is_safeguard = false;
+    bool yields_alone = false;
 };
 
 template <typename Owner, typename Value>
@@ -109,6 +110,8 @@ struct PropertyText {
     GParamFlags flags = set_any_time;
     // A new value of a safeguard is given up only if it is itself at fault: see LiveSettings.
     bool is_safeguard = false;
+    // For a safeguard that only says how others are read. It is also given up if it is the only value that has changed.
+    bool yields_alone = false;
 };
 
 // The GType that was registered for the C++ enum `Enum`. The template argument stops it from being used for a member of
@@ -169,6 +172,7 @@ private:
     {
         auto property = std::make_unique<MemberProperty<Owner, Value>>(member);
         property->is_safeguard = text.is_safeguard;
+        property->yields_alone = text.yields_alone;
         install(spec_for(text, dynamic_cast<const Owner &>(defaults_).*member, more...), std::move(property));
     }
 

@@ -45,7 +45,7 @@ struct Settings : PropertyValues {
     virtual Job job(const Negotiated *earlier) const;
     // Adds to the job what needs the device. It may wait, so a state change does not call it.
     virtual void compile(Job &, const Negotiated * /* earlier */, Session &) const {}
-    // Adds to the job's warnings what shows only once the formats are known.
+    // Completes the job, and its warnings, with what depends on the formats.
     virtual void review(Job &, const FrameFormat & /* input */, const FrameFormat & /* output */) const {}
     // Whether the picture is turned as the orientation tag says.
     virtual bool follows_tag() const { return false; }
@@ -53,6 +53,8 @@ struct Settings : PropertyValues {
     // Caps queries call these, so they do not throw for a bad value.
     virtual AllowedChanges allowed_changes() const { return {}; }
     virtual Framing framing() const { return {}; }
+    // Whether a value is in the input's pixels, so that the input must not be resized on the element's account.
+    virtual bool counts_input_pixels() const { return framing().counts_input_pixels(); }
     virtual OverlayMode overlay_mode() const { return OverlayMode::Forward; }
     virtual FieldRules field_rules() const { return {}; }
     virtual Owned<GstCaps> transform_caps(GstPadDirection direction, const GstCaps *caps) const;

@@ -79,7 +79,7 @@ void install_warp_properties(const PropertyInstaller &add)
         -G_MAXDOUBLE, G_MAXDOUBLE);
     add(&Self::camera_matrix,
         {"camera-matrix", "Camera matrix",
-         "<fx,fy,cx,cy> of OpenCV's calibration at the input's size. Unless it is empty, the lens "
+         "<fx,fy,cx,cy> of OpenCV's calibration at the input's size or reference-size. Unless it is empty, the lens "
          "is corrected before the crop"});
     add(&Self::new_camera_matrix,
         {"new-camera-matrix", "New camera matrix", "<fx,fy,cx,cy> of the corrected picture. Empty: camera-matrix"});
@@ -104,7 +104,7 @@ void WarpSettings::add_warp(Framing &framing) const
     if (correction.lens && correction.map)
         throw Error(Error::Kind::Settings, "camera-matrix and remap-location are both set. Clear one of them.");
     if (const auto back = perspective_in(perspective))
-        framing = {.prefers_square_pixels = true, .perspective = back};
+        framing = {.prefers_square_pixels = true, .perspective = back, .reference_size = framing.reference_size};
     else
         framing.rotation = std::fmod(rotation, 360);
     framing.correction = correction;
@@ -115,12 +115,13 @@ void WarpSettings::review_warp(Job &job, const FrameFormat &input, const FrameFo
     const Framing &framing = job.framing;
     if (!framing.warps())
         return;
-    const Size size = size_in_caps(input);
+    const Size size = framing.reference_size.value_or(size_in_caps(input));
     const auto is_central = [](double centre, int length) { return std::abs(centre / length - 0.5) < 0.15; };
     if (const auto &lens = framing.correction.lens;
         lens && !(is_central(lens->camera[2], size.width) && is_central(lens->camera[3], size.height)))
-        job.warnings.push_back(concat("camera-matrix has its centre far from that of the ", to_string(size),
-                                      " input. If the camera was calibrated at another size, scale the four numbers."));
+        job.warnings.push_back(
+            concat("camera-matrix has its centre far from that of the ", to_string(size),
+                   " input. If the camera was calibrated at another size, set reference-size to that."));
     if (input.video && output.video && GST_VIDEO_INFO_IS_INTERLACED(&*input.video) && !is_one_field(input))
         job.warnings.emplace_back("A warp mixes the two fields of an interlaced frame. Use cldeinterlace.");
     const Filtering &filtering = job.options.filtering;

@@ -80,7 +80,7 @@ GST_START_TEST(the_peak_comes_from_the_caps)
 }
 GST_END_TEST
 
-GST_START_TEST(sdr_is_preferred_only_on_request)
+GST_START_TEST(sdr_is_preferred_in_8_bits_or_on_request)
 {
     const std::string input = hdr_frame + pq + mastered_at(1000);
     const Harness harness("clconvertscale");
@@ -91,7 +91,18 @@ GST_START_TEST(sdr_is_preferred_only_on_request)
     const std::string either = "video/x-raw,format=NV12,colorimetry={bt2100-pq,bt709}";
     EXPECT_MENTION(caps_for("video/x-raw"), "mastering-display-info");
     fail_unless_equals_int(harness.count("frames"), 0);
-    EXPECT_MENTION(caps_for(either), "bt2100-pq");
+    EXPECT_MENTION(caps_for(either), "bt709");
+    EXPECT_MENTION(caps_for("video/x-raw,format=NV12"), "bt709");
+    EXPECT_MENTION(caps_for("video/x-raw,format=NV12" + pq + ";video/x-raw,format=NV12"), "bt709");
+    EXPECT_MENTION(caps_for("video/x-raw,format=NV12" + pq), "bt2100-pq");
+    for (const auto &[from, to, tag] : {std::tuple(input, "BGRx", "sRGB"),
+                                        {input, "I420_10LE", "bt2100-pq"},
+                                        {sdr_frame + hlg, "I420", "bt2100-hlg"},
+                                        {sdr_frame + hlg, "BGRx", "sRGB"}}) {
+        harness.set_caps(from, std::string("video/x-raw,format=") + to);
+        EXPECT_MENTION({output_text(harness)}, tag);
+    }
+    caps_for("video/x-raw");
 
     harness.set("tone-mapping=sdr");
     fail_unless(harness.convert(flat_picture(video_info(input), {573, 512, 512}))[0].at(0, 0) > 200);
@@ -350,7 +361,7 @@ Suite *colour_suite()
     TCase *sweeps = tcase_create("sweeps");
     suite_add_tcase(suite, sweeps);
     tcase_set_timeout(sweeps, 0);
-    tcase_add_test(sweeps, sdr_is_preferred_only_on_request);
+    tcase_add_test(sweeps, sdr_is_preferred_in_8_bits_or_on_request);
     tcase_add_loop_test(sweeps, a_balance_moves_without_a_compile, 0, 4);
     tcase_add_test(sweeps, white_on_transparent_black_stays_white);
     tcase_add_test(sweeps, reference_white_is_light_in_linear_light_too);

@@ -16,6 +16,7 @@ check_suites = {
   'crop': 'pixels',
   'formats': 'pixels',
   'geometry': 'pixels',
+  'input_sizes': 'both',
   'kernels': 'check',
   'masks': 'both',
   'metas': 'check',

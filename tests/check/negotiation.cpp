@@ -131,6 +131,17 @@ GST_START_TEST(clconvert_keeps_the_size_and_clscale_the_format)
 }
 GST_END_TEST
 
+GST_START_TEST(the_wish_of_another_branch_does_not_reach_the_recording)
+{
+    const std::string input = video_caps("I420", 64, 48, ",colorimetry=bt709,chroma-site=mpeg2" + square_pixels);
+    for (const std::string wish : {"colorimetry=1:4:7:1", "chroma-site=jpeg", "width=32", "pixel-aspect-ratio=2/1"})
+        EXPECT_TEXT(negotiated("clconvertscale ! tee name=t ! videoconvert ! videoscale ! video/x-raw,format=I420," +
+                                   wish + " ! fakesink async=false t. ! identity",
+                               input, "video/x-raw,format=I420"),
+                    negotiated("identity", input, "video/x-raw"));
+}
+GST_END_TEST
+
 GST_START_TEST(size_follows_crop_and_orientation)
 {
     EXPECT_MENTION({negotiated("clconvertscale crop-left=4 crop-bottom=8", camera, "video/x-raw")},
@@ -304,6 +315,7 @@ Suite *negotiation_suite()
     tcase_add_test(tests, clconvert_negotiates_as_videoconvert);
     tcase_add_test(tests, clscale_negotiates_as_videoscale);
     tcase_add_test(tests, clconvert_keeps_the_size_and_clscale_the_format);
+    tcase_add_test(tests, the_wish_of_another_branch_does_not_reach_the_recording);
     tcase_add_test(tests, size_follows_crop_and_orientation);
     tcase_add_test(tests, passthrough_needs_nothing_to_do);
     tcase_add_test(tests, passthrough_comes_and_goes_while_playing);

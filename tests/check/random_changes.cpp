@@ -26,6 +26,7 @@ const std::map<std::string, Values> required_values = {
 
 // Text and nested arrays cannot be made up at random. Such a property that is not listed here gets only nonsense.
 const std::map<std::string, std::vector<std::string>> sample_texts = {
+    {"reference-size", {"<64,48>", "<128,96>"}},
     {"input-colorimetry", {"bt709", "1:4:7:1"}},
     {"converter-config",
      {"c,GstVideoConverter.src-x=6", "c,GstVideoConverter.dest-y=4", "c,GstVideoConverter.src-x=999"}},
@@ -74,6 +75,11 @@ std::string random_value(GParamSpec *spec, Random &random)
                 "teach random_value() the type of %s", spec->name);
     const auto samples = sample_texts.find(spec->name);
     return samples == sample_texts.end() || random.one_in(4) ? "nonsense" : random.pick(samples->second);
+}
+
+bool is_safeguard(const std::string &name)
+{
+    return name == "masks" || name == "reference-size";
 }
 
 // All that decides what comes out.
@@ -192,16 +198,16 @@ private:
     // Only a few properties are away from their initial values at a time, since each mixture may need another program.
     void change(const std::string &name, const std::string &value)
     {
-        // Properties that change together are refused together. Masks are the exception, so they change alone.
-        if (recent_.size() >= 2 && recent_.front() == "masks") {
+        // Properties that change together are refused together. Safeguards are not, so they change alone.
+        while (recent_.size() >= 2 && is_safeguard(recent_.front())) {
+            now_.values.erase(recent_.front());
+            apply(now_, recent_.front());
+            expect_same_frame("no " + recent_.front());
             recent_.pop_front();
-            now_.values.erase("masks");
-            apply(now_, "masks");
-            expect_same_frame("no masks");
         }
         Situation next = now_;
         std::vector<std::string> touched = {name};
-        if (recent_.size() >= 2 && name != "masks") {
+        if (recent_.size() >= 2 && !is_safeguard(name)) {
             touched.push_back(recent_.front());
             next.values.erase(recent_.front());
             next.values.insert(initial_.begin(), initial_.end());
@@ -252,8 +258,12 @@ private:
         history_ +=
             std::array<std::string, 4>{"input " + now_.input, "output " + now_.output, "a relink", "a seek"}[kind] +
             "\n";
+        // Masks remember the size that they were set for, which a fresh element does not know.
+        const bool sets_masks_again = kind == 0 && now_.values.contains("masks");
+        if (sets_masks_again)
+            apply(now_, "masks");
         // Otherwise the next change meets the disturbance in the same frame.
-        if (random_.one_in(2))
+        if (random_.one_in(2) || sets_masks_again)
             expect_same_frame("a frame");
     }
 

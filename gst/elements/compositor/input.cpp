@@ -247,6 +247,9 @@ void CompositorInput::follow(Session &session, Basis basis)
             throw BadFrame(error);
         throw;
     }
+    settings.fit_to_input(job, size_in_caps(input));
+    if (const auto warning = stale_geometry_.check(job.framing, size_in_caps(input)))
+        job.warnings.push_back(*warning);
     const bool keeps_fields = plain_view(output).interlaced;
     if (basis.view.interlaced && !keeps_fields)
         job.warnings.emplace_back("The input is interlaced and the output is not, so whatever moves will look combed. "

@@ -109,6 +109,7 @@ private:
     std::shared_ptr<const FrameFormat> format_;
     std::optional<NextFormat> next_format_;
     Basis basis_;
+    StaleGeometry stale_geometry_;
     // Null if nothing can be seen.
     std::shared_ptr<const Layer> layer_;
 
