@@ -55,15 +55,25 @@ const Drawing &FrameDrawer::drawing_for(const std::shared_ptr<const Negotiated> 
     return *drawing_;
 }
 
+std::vector<Detection> FrameDrawer::detections_for_slots(const Job &job, GstBuffer *input)
+{
+    const size_t slots = job.framing.max_regions;
+    if (slots == 0)
+        return {};
+    std::vector<Detection> chosen = job.regions.choose(input, slots);
+    if (chosen.size() > slots) {
+        session_.warn_once(Error::Kind::Settings,
+                           concat("A frame has more detections than max-regions=", slots,
+                                  ", so only the most confident are in the tensor. Raise max-regions."),
+                           "max-regions");
+        chosen.resize(slots);
+    }
+    return chosen;
+}
+
 void FrameDrawer::warn_of_regions(const Drawing &drawing)
 {
-    const size_t slots = drawing.placements.size();
-    if (drawing.view.regions.size() > slots)
-        session_.warn_once(Error::Kind::Settings,
-                           concat("A frame has more regions of interest than max-regions=", slots,
-                                  ", so only the first ones are in the tensor. Raise max-regions."),
-                           "max-regions");
-    for (size_t i = 0; i < std::min(slots, drawing.view.regions.size()); i++) {
+    for (size_t i = 0; i < drawing.view.regions.size(); i++) {
         if (!drawing.placements[i].picture.empty())
             continue;
         const auto aligned = drawing.view.alignments.find(i);
@@ -83,7 +93,7 @@ void FrameDrawer::inspect(const std::shared_ptr<const Negotiated> &negotiated, G
         return;
     }
     const Frame source = input_.frame_of(input, negotiated->input, negotiated->settings->input_stride);
-    FrameView view = InputPort::view_of(source, 0);
+    FrameView view = InputPort::view_of(source);
     view.cropped = whole(view.frame);
     const Drawing &drawing = drawing_for(negotiated, std::move(view));
     Submission submission(session_);
@@ -95,9 +105,8 @@ void FrameDrawer::inspect(const std::shared_ptr<const Negotiated> &negotiated, G
 Owned<GstBuffer> FrameDrawer::draw(const std::shared_ptr<const Negotiated> &negotiated, GstBuffer *input)
 {
     const Frame source = input_.frame_of(input, negotiated->input, negotiated->settings->input_stride);
-    // One region more than there are slots shows that some are left out.
-    const unsigned slots = negotiated->job.framing.max_regions;
-    FrameView view = InputPort::view_of(source, slots > 0 ? slots + 1 : 0);
+    const std::vector<Detection> slots = detections_for_slots(negotiated->job, input);
+    FrameView view = InputPort::view_of(source, slots);
     if (!negotiated->applies_crop_meta()) {
         if (gst_buffer_get_video_crop_meta(input) && view.frame != negotiated->output.picture.size)
             throw BadFrame(Error(Error::Kind::Buffer, "clkernel does not crop, and cannot pass this buffer's crop meta "
@@ -105,7 +114,7 @@ Owned<GstBuffer> FrameDrawer::draw(const std::shared_ptr<const Negotiated> &nego
         view.cropped = whole(view.frame);
     }
     const Drawing &drawing = drawing_for(negotiated, std::move(view));
-    return make_frame(*negotiated, input, drawing, [&](Submission &submission, const DevicePlanes &target) {
+    return make_frame(*negotiated, input, drawing, slots, [&](Submission &submission, const DevicePlanes &target) {
         const DevicePlanes planes = input_.bind(submission, source);
         if (const auto &task = negotiated->job.user_task)
             submission.run(task, drawing.scene, planes, target, negotiated->settings->require_zero_copy);
@@ -140,7 +149,7 @@ Owned<GstBuffer> FrameDrawer::draw_due(const std::shared_ptr<const Negotiated> &
             else
                 submission.draw(drawing.scene, submission.deinterlace(task), target);
         };
-        Owned<GstBuffer> output = make_frame(*negotiated, due->own().buffer.get(), drawing, make_pixels);
+        Owned<GstBuffer> output = make_frame(*negotiated, due->own().buffer.get(), drawing, {}, make_pixels);
         due->stamp(output.get());
         fields.pop();
         return output;
@@ -151,7 +160,7 @@ Owned<GstBuffer> FrameDrawer::draw_due(const std::shared_ptr<const Negotiated> &
 }
 
 Owned<GstBuffer> FrameDrawer::make_frame(const Negotiated &negotiated, GstBuffer *input, const Drawing &drawing,
-                                         const MakePixels &make_pixels)
+                                         std::span<const Detection> slots, const MakePixels &make_pixels)
 {
     const bool blends = must_blend(negotiated, input);
     Owned<GstBuffer> output = output_.acquire(negotiated.output);
@@ -179,6 +188,7 @@ Owned<GstBuffer> FrameDrawer::make_frame(const Negotiated &negotiated, GstBuffer
                  .frame = drawing.view.frame,
                  .placements = drawing.placements,
                  .batch = negotiated.job.options.batch,
+                 .slots = slots,
                  .by_user = !negotiated.applies_crop_meta(),
                  .blended = blends});
     return output;

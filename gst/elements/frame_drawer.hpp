@@ -2,6 +2,7 @@
 #pragma once
 
 #include "elements/negotiated.hpp"
+#include "metas/detections.hpp"
 #include "ports/input_port.hpp"
 #include "ports/output_port.hpp"
 #include "ports/overlay_layers.hpp"
@@ -39,7 +40,8 @@ private:
     using MakePixels = std::function<void(Submission &, const DevicePlanes &target)>;
 
     Owned<GstBuffer> make_frame(const Negotiated &negotiated, GstBuffer *input, const Drawing &drawing,
-                                const MakePixels &make_pixels);
+                                std::span<const Detection> slots, const MakePixels &make_pixels);
+    std::vector<Detection> detections_for_slots(const Job &job, GstBuffer *input);
     void warn_of_regions(const Drawing &drawing);
 
     const LiveSettings &settings_;

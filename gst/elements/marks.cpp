@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/marks.hpp"
 
-#include "metas/metas.hpp"
+#include "metas/detections.hpp"
+#include "metas/movement.hpp"
 
 #include <algorithm>
 
@@ -34,10 +35,11 @@ void outline_regions(Painter &painter, const Negotiated &negotiated, const Drawi
 {
     const Picture &output = negotiated.output.picture;
     const Colour colour = paint_colour(outline_argb, output, negotiated.job.options.tensor);
-    for (const Rect &box : boxes_on(input))
+    for (const Detection &detection : negotiated.job.regions.choose(input))
         for (size_t slot = 0; slot < drawing.placements.size(); slot++)
-            painter.fill({moved_box(box, drawing.placements[slot]), colour, {}, outline_thickness(output.size)},
-                         static_cast<int>(slot));
+            painter.fill(
+                {moved_box(detection.box, drawing.placements[slot]), colour, {}, outline_thickness(output.size)},
+                static_cast<int>(slot));
 }
 
 } // namespace gstcl

@@ -16,6 +16,7 @@ GST_ELEMENT_REGISTER_DECLARE(cltensor);
 GST_ELEMENT_REGISTER_DECLARE(clkernel);
 GST_ELEMENT_REGISTER_DECLARE(clcompositor);
 GST_ELEMENT_REGISTER_DECLARE(cldeinterlace);
+GST_ELEMENT_REGISTER_DECLARE(clmetamux);
 
 // Has the registry read the plugin anew when the library with this function changes.
 static void depend_on_library_of(GstPlugin *plugin, void *function)
@@ -42,5 +43,5 @@ gboolean gst_opencl_private_init_plugin(GstPlugin *plugin)
     return GST_ELEMENT_REGISTER(clconvertscale, plugin) && GST_ELEMENT_REGISTER(clconvert, plugin) &&
            GST_ELEMENT_REGISTER(clscale, plugin) && GST_ELEMENT_REGISTER(cltensor, plugin) &&
            GST_ELEMENT_REGISTER(clkernel, plugin) && GST_ELEMENT_REGISTER(clcompositor, plugin) &&
-           GST_ELEMENT_REGISTER(cldeinterlace, plugin);
+           GST_ELEMENT_REGISTER(cldeinterlace, plugin) && GST_ELEMENT_REGISTER(clmetamux, plugin);
 }

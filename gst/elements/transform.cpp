@@ -227,7 +227,7 @@ std::optional<Size> Transform::meta_crop_of(GstBuffer *input)
     if (!negotiated->applies_crop_meta() || !gst_buffer_get_video_crop_meta(input))
         return std::nullopt;
     const FrameView view =
-        InputPort::view_of(input_.frame_of(input, negotiated->stored(), negotiated->settings->input_stride), 0);
+        InputPort::view_of(input_.frame_of(input, negotiated->stored(), negotiated->settings->input_stride));
     const Size size =
         (negotiated->deinterlacing ? negotiated->deinterlacing->progressive_view(view) : view).cropped.size();
     return size != negotiated->input.picture.size ? std::optional(size) : std::nullopt;
@@ -247,7 +247,7 @@ bool Transform::can_pass(GstBuffer *input)
 void Transform::hold(const std::shared_ptr<const Negotiated> &negotiated, const Deinterlacing &how, GstBuffer *input)
 {
     const Frame frame = input_.frame_of(input, how.stored, negotiated->settings->input_stride);
-    FrameView view = how.progressive_view(InputPort::view_of(frame, 0));
+    FrameView view = how.progressive_view(InputPort::view_of(frame));
     view.masks = negotiated->job.masks;
     // This throws if the buffer's metas are at fault, so that it is dropped before other frames take rows from it.
     drawer_.drawing_for(negotiated, view);

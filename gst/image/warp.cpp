@@ -199,6 +199,17 @@ WayBack WayBack::after(const WayBack &first) const
     return joined ? WayBack(*joined) : both;
 }
 
+std::optional<WayBack> WayBack::up_to(const WayBack &rest) const
+{
+    if (const std::optional<Affine> last = rest.affine())
+        return WayBack(last->inverse()).after(*this);
+    if (rest.warps_.size() > warps_.size() || !std::equal(rest.warps_.rbegin(), rest.warps_.rend(), warps_.rbegin()))
+        return std::nullopt;
+    WayBack start = *this;
+    start.warps_.resize(warps_.size() - rest.warps_.size());
+    return start;
+}
+
 Point WayBack::apply(Point point) const
 {
     for (const Warp &warp : warps_)

@@ -86,6 +86,8 @@ public:
     explicit WayBack(Warp warp) : warps_{std::move(warp)} {}
 
     WayBack after(const WayBack &first) const;
+    // What is left of this way without its last part, `rest`. Empty if it does not end so, and `rest` is not affine.
+    std::optional<WayBack> up_to(const WayBack &rest) const;
     Point apply(Point point) const;
     // Bounds on what apply() returns for any of these points. They are empty if all the points lie in holes of a map.
     Extents bounds(Extents points) const;

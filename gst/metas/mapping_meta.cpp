@@ -92,6 +92,7 @@ std::optional<SourceMapping> read_mapping_meta(GstBuffer *buffer)
         !gst_structure_get_int(structure, "source-width", &mapping.source.width) ||
         !gst_structure_get_int(structure, "source-height", &mapping.source.height))
         return std::nullopt;
+    mapping.batch = gst_structure_has_field(structure, "batch");
     if (const GValue *warps = gst_structure_get_value(structure, "warps");
         warps && G_VALUE_HOLDS(warps, warps_type())) {
         mapping.to_source = *static_cast<const std::vector<WayBack> *>(g_value_get_boxed(warps));
@@ -118,6 +119,8 @@ void add_mapping_meta(GstBuffer *buffer, const SourceMapping &mapping)
     gst_structure_set(structure, "source-width", G_TYPE_INT, mapping.source.width, "source-height", G_TYPE_INT,
                       mapping.source.height, nullptr);
     gst_structure_take_value(structure, "to-source", &slots);
+    if (mapping.batch)
+        gst_structure_set(structure, "batch", G_TYPE_BOOLEAN, TRUE, nullptr);
     if (!all_affine)
         gst_structure_set(structure, "warps", warps_type(), &mapping.to_source, nullptr);
 }

@@ -15,6 +15,8 @@ struct SourceMapping {
     Size source;
     // One for each slot. A slot that shows nothing has spare_slot_mapping.
     std::vector<WayBack> to_source;
+    // The buffer is a batch of tensors. Its detections are then still in the pixels of the frame that it was cut from.
+    bool batch = false;
 };
 
 constexpr Affine spare_slot_mapping = {{0, 0, 0, 0, 0, 0}};

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "metas/metas.hpp"
 
-#include "image/warp_search.hpp"
 #include "memory/input_layout.hpp"
 #include "metas/mapping_meta.hpp"
+#include "metas/moved_detections.hpp"
 #include "metas/overlay_forwarding.hpp"
-#include "metas/region_alignment.hpp"
 #include "support/log.hpp"
 #include "support/owned.hpp"
 #include "support/versions.hpp"
@@ -39,29 +38,6 @@ void copy_meta(GstMeta *meta, GstBuffer *input, GstBuffer *output)
         meta->info->transform_func(output, meta, input, _gst_meta_transform_copy, &all);
 }
 
-// GStreamer's own transform knows neither borders, crops nor orientations.
-void move_region(const GstVideoRegionOfInterestMeta &region, GstBuffer *output, const Placement &placement)
-{
-    const Rect visible = clamp_rect(region.x, region.y, region.w, region.h, placement.shown());
-    if (visible.empty())
-        return;
-    Rect moved = moved_box(visible, placement);
-    if (placement.warp && moved.empty())
-        return;
-    const std::optional<RegionAlignment> alignment = moved_alignment(region, placement, moved);
-    if (alignment)
-        moved = alignment->box;
-    GstVideoRegionOfInterestMeta *added = gst_buffer_add_video_region_of_interest_meta_id(
-        output, region.roi_type, moved.x, moved.y, moved.width, moved.height);
-    added->id = region.id;
-    added->parent_id = region.parent_id;
-    for (const GList *param = region.params; param; param = param->next)
-        gst_video_region_of_interest_meta_add_param(added,
-                                                    gst_structure_copy(static_cast<const GstStructure *>(param->data)));
-    if (alignment)
-        set_alignment(*added, *alignment);
-}
-
 GstVideoInfo info_for(const FrameFormat &format, Size size)
 {
     GstVideoInfo info;
@@ -70,7 +46,7 @@ GstVideoInfo info_for(const FrameFormat &format, Size size)
     return info;
 }
 
-// Analytics metas and others move themselves, as far as this GStreamer can tell them how.
+// Other metas move themselves, as far as this GStreamer can tell them how.
 bool move_by_own_transform(GstMeta *meta, GstBuffer *input, GstBuffer *output, const PlacedFrame &placed)
 {
     const Placement &placement = placed.placements.front();
@@ -114,19 +90,16 @@ Placement placement_for_overlays(GstBuffer *input, const PlacedFrame &placed)
 void move_meta(GstPad *pad, GstMeta *meta, GstBuffer *input, GstBuffer *output, const PlacedFrame &placed)
 {
     const GType api = meta->info->api;
-    if (api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
-        move_region(*reinterpret_cast<GstVideoRegionOfInterestMeta *>(meta), output, placed.placements.front());
-    else if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
+    if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
         move_overlays(reinterpret_cast<GstVideoOverlayCompositionMeta *>(meta)->overlay, output,
                       placement_for_overlays(input, placed));
-    else if (placed.placements.front().warp && api == analytics_meta_api())
-        copy_detections(input, output, [&placed](GstVideoRectangle &box) {
-            const Rect moved = moved_box({box.x, box.y, box.w, box.h}, placed.placements.front());
-            box = {moved.x, moved.y, moved.width, moved.height};
-            return !moved.empty();
-        });
     else if (!move_by_own_transform(meta, input, output, placed))
         GST_DEBUG_OBJECT(pad, "dropping %s, which cannot follow the picture", g_type_name(api));
+}
+
+Movement movement_of(const PlacedFrame &placed)
+{
+    return {placed.frame, placed.placements.front(), placed.output.picture.size};
 }
 
 bool changes_geometry(const PlacedFrame &placed)
@@ -142,7 +115,7 @@ void carry_mapping(GstBuffer *input, GstBuffer *output, const PlacedFrame &place
     const auto earlier = read_mapping_meta(input);
     if (!earlier && !changes_geometry(placed))
         return;
-    SourceMapping mapping = {earlier ? earlier->source : placed.frame};
+    SourceMapping mapping = {.source = earlier ? earlier->source : placed.frame, .batch = placed.batch};
     const WayBack before = earlier ? earlier->to_source.front() : WayBack();
     for (const Placement &placement : placed.placements)
         mapping.to_source.push_back(placement.picture.empty() ? WayBack(spare_slot_mapping)
@@ -154,13 +127,13 @@ void carry_mapping(GstBuffer *input, GstBuffer *output, const PlacedFrame &place
 
 void carry_metas(GstPad *pad, GstBuffer *input, GstBuffer *output, const PlacedFrame &placed)
 {
-    // A batch has no one picture, so its regions stay as they were: slot i was made from region i.
+    // A batch has no one picture, so its metas stay as they were.
     const bool moves = !placed.batch && changes_geometry(placed);
     gpointer state = nullptr;
     while (GstMeta *meta = gst_buffer_iterate_meta(input, &state)) {
         const GType api = meta->info->api;
         const Dependence dependence = dependence_of(api);
-        if (dependence == Dependence::Other || api == mapping_meta_info()->api ||
+        if (dependence == Dependence::Other || api == mapping_meta_info()->api || holds_detections(api) ||
             (api == GST_VIDEO_CROP_META_API_TYPE && !placed.by_user) ||
             (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE && placed.blended))
             continue;
@@ -169,6 +142,10 @@ void carry_metas(GstPad *pad, GstBuffer *input, GstBuffer *output, const PlacedF
         else
             copy_meta(meta, input, output);
     }
+    if (moves)
+        move_detections(input, output, movement_of(placed));
+    else
+        copy_detections(input, output, placed.slots);
     carry_mapping(input, output, placed);
 }
 
@@ -177,36 +154,17 @@ void carry_boxes(GstPad *pad, GstBuffer *input, GstBuffer *output, const PlacedF
     gpointer state = nullptr;
     while (GstMeta *meta = gst_buffer_iterate_meta(input, &state)) {
         const GType api = meta->info->api;
-        if (dependence_of(api) == Dependence::Geometry && api != mapping_meta_info()->api &&
+        if (dependence_of(api) == Dependence::Geometry && api != mapping_meta_info()->api && !holds_detections(api) &&
             api != GST_VIDEO_CROP_META_API_TYPE && api != GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
             move_meta(pad, meta, input, output, placed);
     }
-}
-
-std::vector<Rect> boxes_on(GstBuffer *buffer)
-{
-    std::vector<Rect> boxes;
-    gpointer state = nullptr;
-    while (const auto *region = reinterpret_cast<GstVideoRegionOfInterestMeta *>(
-               gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)))
-        boxes.push_back(clamp_rect(region->x, region->y, region->w, region->h, whole({max_side, max_side})));
-    for (const GstVideoRectangle &box : detections_on(buffer))
-        boxes.push_back({box.x, box.y, box.w, box.h});
-    return boxes;
-}
-
-Rect moved_box(const Rect &box, const Placement &placement)
-{
-    if (placement.warp)
-        return box_in_output(placement, area_of(box));
-    const Rect visible = intersect(box, placement.shown());
-    return visible.empty() ? Rect{} : intersect(placement.to_source().inverse().apply(visible), placement.picture);
+    move_detections(input, output, movement_of(placed));
 }
 
 bool can_carry(GType api)
 {
     return dependence_of(api) == Dependence::None || api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE ||
-           api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE;
+           holds_detections(api);
 }
 
 void remove_layout_metas(GstQuery *answer)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "memory/frame_format.hpp"
+#include "metas/detections.hpp"
 
 namespace gstcl {
 
@@ -13,6 +14,8 @@ struct PlacedFrame {
     Size frame;
     const std::vector<Placement> &placements;
     bool batch = false;
+    // In a batch, the detections that its slots show.
+    std::span<const Detection> slots = {};
     // A user's code made the pixels, so the element cannot say where they came from, and has not applied a crop meta.
     bool by_user = false;
     // The overlays are in the output's pixels, and must not be drawn again.
@@ -25,11 +28,6 @@ void carry_metas(GstPad *pad, GstBuffer *input, GstBuffer *output, const PlacedF
 
 // For one of several inputs of a frame: carries only the metas that have a place in the picture, apart from overlays.
 void carry_boxes(GstPad *pad, GstBuffer *input, GstBuffer *output, const PlacedFrame &placed);
-
-// The boxes of the buffer's regions of interest, and of the objects that analytics elements have detected.
-std::vector<Rect> boxes_on(GstBuffer *buffer);
-// Where the shown part of a box is in the output. Empty if there is none.
-Rect moved_box(const Rect &box, const Placement &placement);
 
 // Whether upstream may be told that downstream reads this meta.
 bool can_carry(GType api);

@@ -45,36 +45,34 @@ std::optional<RegionAlignment> alignment_of(const GstVideoRegionOfInterestMeta &
     return alignment;
 }
 
-std::optional<RegionAlignment> moved_alignment(const GstVideoRegionOfInterestMeta &region, const Placement &placement,
-                                               const Rect &moved)
+Affine axes_of(const RegionAlignment &turned)
 {
-    const std::optional<RegionAlignment> alignment = alignment_of(region);
-    if (!alignment || alignment->fault)
-        return std::nullopt;
-    const auto to_input = affine_near(warp_of(placement), {moved.x + moved.width / 2.0, moved.y + moved.height / 2.0});
-    if (!to_input)
-        return std::nullopt;
-    const Affine to_output = to_input->inverse();
-    if (alignment->to_source)
-        return RegionAlignment{.box = moved, .to_source = to_output.after(*alignment->to_source)};
+    const Rect &box = turned.box;
+    const double radians = turned.angle * G_PI / 180;
+    return {{std::cos(radians), -std::sin(radians), box.x + box.width / 2.0, std::sin(radians), std::cos(radians),
+             box.y + box.height / 2.0}};
+}
+
+RegionAlignment moved_alignment(const RegionAlignment &alignment, const Affine &move, const Rect &moved)
+{
+    if (alignment.to_source)
+        return {.box = moved, .to_source = move.after(*alignment.to_source)};
 
     // The box keeps its own sides, and the angle follows the one that points down.
-    const Rect &box = alignment->box;
-    const double radians = alignment->angle * G_PI / 180;
-    const auto m = to_output
-                       .after({{std::cos(radians), -std::sin(radians), box.x + box.width / 2.0, std::sin(radians),
-                                std::cos(radians), box.y + box.height / 2.0}})
-                       .m;
+    const Rect &box = alignment.box;
+    const auto m = move.after(axes_of(alignment)).m;
     // A region cannot begin before the frame, so it shrinks about its centre.
     const double half_width = std::min(std::hypot(m[0], m[3]) * box.width / 2, m[2]);
     const double half_height = std::min(std::hypot(m[1], m[4]) * box.height / 2, m[5]);
     const Rect turned = rounded({m[2] - half_width, m[5] - half_height, 2 * half_width, 2 * half_height});
-    return RegionAlignment{turned.empty() ? moved : turned, std::atan2(-m[1], m[4]) * 180 / G_PI};
+    return {turned.empty() ? moved : turned, std::atan2(-m[1], m[4]) * 180 / G_PI};
 }
 
 void set_alignment(GstVideoRegionOfInterestMeta &region, const RegionAlignment &alignment)
 {
     GstStructure *parameters = gst_video_region_of_interest_meta_get_param(&region, alignment_name);
+    if (!parameters)
+        gst_video_region_of_interest_meta_add_param(&region, parameters = gst_structure_new_empty(alignment_name));
     if (alignment.to_source) {
         GValue numbers = array_of(alignment.to_source->m);
         gst_structure_take_value(parameters, "to-source", &numbers);

@@ -26,11 +26,12 @@ struct RegionAlignment {
 // Empty for a region without such parameters.
 std::optional<RegionAlignment> alignment_of(const GstVideoRegionOfInterestMeta &region);
 
-// Returns the alignment that selects the same crop in the placement's output, where the region's box has become
-// `moved`. Returns nothing for a region without valid parameters.
-std::optional<RegionAlignment> moved_alignment(const GstVideoRegionOfInterestMeta &region, const Placement &placement,
-                                               const Rect &moved);
-// Writes the angle or the map into a region that already has the parameter structure. The region's box is not changed.
+// Leads from a turned box's own axes, which cross at its centre, to the frame.
+Affine axes_of(const RegionAlignment &turned);
+// Returns the alignment that selects the same crop once the picture around the region has been moved by `move`, and the
+// region's box has become `moved`.
+RegionAlignment moved_alignment(const RegionAlignment &alignment, const Affine &move, const Rect &moved);
+// Writes the angle or the map into the region's parameters. The region's box is not changed.
 void set_alignment(GstVideoRegionOfInterestMeta &region, const RegionAlignment &alignment);
 
 } // namespace gstcl

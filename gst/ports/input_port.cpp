@@ -87,22 +87,17 @@ Frame InputPort::frame_of(GstBuffer *buffer, const FrameFormat &format, int stri
     }
 }
 
-FrameView InputPort::view_of(const Frame &frame, size_t regions)
+FrameView InputPort::view_of(const Frame &frame, std::span<const Detection> slots)
 {
     FrameView view = plain_view(frame.format);
     view.frame = frame.layout.size;
     view.cropped = cropped_by_meta(frame.buffer, view.frame);
     if (frame.format.video && frame.format.video->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED)
         view.interlaced = GST_BUFFER_FLAG_IS_SET(frame.buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED);
-    gpointer state = nullptr;
-    while (view.regions.size() < regions) {
-        const auto *region = reinterpret_cast<GstVideoRegionOfInterestMeta *>(
-            gst_buffer_iterate_meta_filtered(frame.buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE));
-        if (!region)
-            break;
-        if (const auto alignment = alignment_of(*region))
-            view.alignments.emplace(view.regions.size(), *alignment);
-        view.regions.push_back(clamp_rect(region->x, region->y, region->w, region->h, whole(view.frame)));
+    for (const Detection &detection : slots) {
+        if (detection.alignment)
+            view.alignments.emplace(view.regions.size(), *detection.alignment);
+        view.regions.push_back(intersect(detection.box, whole(view.frame)));
     }
     return view;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "caps/framing.hpp"
+#include "metas/detections.hpp"
 #include "ports/port.hpp"
 
 namespace gstcl {
@@ -23,8 +24,8 @@ public:
     FrameLayout layout_of(GstBuffer *buffer, const FrameFormat &format, int stride);
     // Finds the layout as layout_of() does, and checks that the buffer is large enough for it.
     Frame frame_of(GstBuffer *buffer, const FrameFormat &format, int stride);
-    // Reads at most `regions` regions of interest.
-    static FrameView view_of(const Frame &frame, size_t regions);
+    // `slots` are the detections that fill a batch.
+    static FrameView view_of(const Frame &frame, std::span<const Detection> slots = {});
     DevicePlanes bind(Submission &submission, const Frame &frame);
 
     // Call one of these for each frame. drop() warns, and throws at the end of a long run of bad frames.

@@ -3,6 +3,7 @@
 
 #include "caps/framing.hpp"
 #include "caps/hdr_caps.hpp"
+#include "metas/detections.hpp"
 #include "plan/scene.hpp"
 
 namespace gstcl {
@@ -27,6 +28,7 @@ struct Job {
     std::vector<Area> masks;
     MaskStyle mask_style = MaskStyle::Fill;
     bool draws_regions = false;
+    DetectionFilter regions;
     // Set by clkernel alone: its code, and once that has been compiled, what is run on each frame.
     std::shared_ptr<const UserCode> user_code;
     std::shared_ptr<const UserTask> user_task;

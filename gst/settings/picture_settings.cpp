@@ -171,6 +171,13 @@ void install_picture_properties(const PropertyInstaller &add)
                                                 {MaskStyle::Pixelate, "pixelate", "The means of a few large blocks"}}));
     add(&Self::draw_regions,
         {"draw-regions", "Draw regions", "Outline regions of interest and the boxes of detected objects"});
+    add(&Self::region_labels,
+        {"region-labels", "Region labels",
+         "The labels, with commas between them, of the detections that fill a batch and are outlined. Empty: all"});
+    add(&Self::min_confidence,
+        {"min-confidence", "Minimum confidence",
+         "Detections that are less sure than this fill no batch and are not outlined", controllable},
+        0, 1);
 }
 
 Framing PictureSettings::framing() const
@@ -222,6 +229,7 @@ Job PictureSettings::job(const Negotiated *earlier) const
     job.masks = masks_in(masks);
     job.mask_style = mask_style;
     job.draws_regions = draw_regions;
+    job.regions = {Labels(region_labels), min_confidence};
     return job;
 }
 

@@ -39,6 +39,8 @@ struct PictureSettings : Settings, WarpSettings, ColourSettings, RawSettings {
     MaskEntries masks;
     MaskStyle mask_style = MaskStyle::Fill;
     bool draw_regions = false;
+    std::string region_labels;
+    double min_confidence = 0;
 
     Job job(const Negotiated *earlier) const override;
     void review(Job &job, const FrameFormat &input, const FrameFormat &output) const override;

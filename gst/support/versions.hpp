@@ -75,68 +75,6 @@ inline GQuark matrix_transform_type()
     return get_quark ? get_quark() : 0;
 }
 
-// The analytics library came with 1.24. The plugin does not link it: a buffer can have its meta only once it is loaded.
-
-// Returns 0 until that library has been loaded.
-inline GType analytics_meta_api()
-{
-    return g_type_from_name("GstAnalyticsRelationMetaAPI");
-}
-
-// Another plugin may have loaded the library with its symbols kept private, so they are looked up in it by name.
-template <typename Function>
-Function *analytics_function(const char *name)
-{
-    static void *const library = dlopen("libgstanalytics-1.0.so.0", RTLD_LAZY | RTLD_NOLOAD);
-    return newer_function<Function>(name, library);
-}
-
-// Calls `visit` with the box, the label and the confidence of each object that was detected in a buffer.
-template <typename Visit>
-void for_each_detection(GstBuffer *buffer, Visit visit)
-{
-    struct Entry {
-        guint id;
-        GstMeta *meta;
-    };
-    GstMeta *meta = analytics_meta_api() ? gst_buffer_get_meta(buffer, analytics_meta_api()) : nullptr;
-    if (!meta)
-        return;
-    static const auto detection_type = analytics_function<guintptr()>("gst_analytics_od_mtd_get_mtd_type");
-    static const auto iterate =
-        analytics_function<gboolean(GstMeta *, gpointer *, guintptr, Entry *)>("gst_analytics_relation_meta_iterate");
-    static const auto locate = analytics_function<gboolean(const Entry *, gint *, gint *, gint *, gint *, gfloat *)>(
-        "gst_analytics_od_mtd_get_location");
-    static const auto label = analytics_function<GQuark(const Entry *)>("gst_analytics_od_mtd_get_obj_type");
-    gpointer state = nullptr;
-    gfloat confidence = 0;
-    for (Entry entry = {}; detection_type && iterate && locate && iterate(meta, &state, detection_type(), &entry);)
-        if (GstVideoRectangle box = {}; locate(&entry, &box.x, &box.y, &box.w, &box.h, &confidence))
-            visit(box, label ? label(&entry) : 0, confidence);
-}
-
-inline std::vector<GstVideoRectangle> detections_on(GstBuffer *buffer)
-{
-    std::vector<GstVideoRectangle> boxes;
-    for_each_detection(buffer, [&boxes](const GstVideoRectangle &box, GQuark, gfloat) { boxes.push_back(box); });
-    return boxes;
-}
-
-// Copies the detected objects, and nothing else of the analytics meta, to `to`. `move` may change each box, and returns
-// whether to keep it.
-template <typename Move>
-void copy_detections(GstBuffer *from, GstBuffer *to, Move move)
-{
-    static const auto add_meta = analytics_function<GstMeta *(GstBuffer *)>("gst_buffer_add_analytics_relation_meta");
-    static const auto add = analytics_function<gboolean(GstMeta *, GQuark, gint, gint, gint, gint, gfloat, gpointer)>(
-        "gst_analytics_relation_meta_add_od_mtd");
-    GstMeta *meta = add_meta && add ? add_meta(to) : nullptr;
-    for_each_detection(from, [&](GstVideoRectangle box, GQuark label, gfloat confidence) {
-        if (meta && move(box))
-            add(meta, label, box.x, box.y, box.w, box.h, confidence, nullptr);
-    });
-}
-
 // Since 1.22 each plane of a tiled format has tiles of its own size, which need not be a power of two.
 
 struct TileSize {

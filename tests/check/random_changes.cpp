@@ -287,8 +287,9 @@ GST_START_TEST(every_frame_is_that_of_a_fresh_element)
     GList *features = gst_registry_get_feature_list_by_plugin(gst_registry_get(), "opencl");
     int elements = 0;
     for (const GList *item = features; item; item = item->next) {
-        // compositor.cpp does the same for the element with several inputs.
-        if (!GST_IS_ELEMENT_FACTORY(item->data) || g_str_equal(GST_OBJECT_NAME(item->data), "clcompositor"))
+        // compositor.cpp does the same for the element with several inputs, and clmetamux makes no pixels.
+        if (!GST_IS_ELEMENT_FACTORY(item->data) || g_str_equal(GST_OBJECT_NAME(item->data), "clcompositor") ||
+            g_str_equal(GST_OBJECT_NAME(item->data), "clmetamux"))
             continue;
         const std::string name = GST_OBJECT_NAME(item->data);
         Trial trial(name, g_str_hash(name.c_str()) + number_from("TEST_SEED", 0));

@@ -213,7 +213,7 @@ try {
     try {
         check_input_stride(*input, setup.settings->input_stride);
         Frame frame = port.frame_of(buffer, *input, setup.settings->input_stride);
-        const FrameView view = InputPort::view_of(frame, 0);
+        const FrameView view = InputPort::view_of(frame);
         settings_.take_changes();
         settings_.attempt([&] { follow(session, {setup, settings_.in_force(), input, view}); });
         settings_.confirm();
