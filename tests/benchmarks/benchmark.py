@@ -71,6 +71,8 @@ def measure(arguments: argparse.Namespace) -> Json:
     setup = {"device": ", ".join(sorted(devices)), "gstreamer": version,
              "cpu": f"{cpu[1] if cpu else os.uname().machine}, {len(os.sched_getaffinity(0))} cores",
              "rounds": f"{settings.rounds} of {settings.seconds} s"}
+    if "POCL_AFFINITY" in os.environ:
+        setup["POCL_AFFINITY"] = os.environ["POCL_AFFINITY"]
     if settings.shrink != 1:
         setup["sizes"] = f"divided by {settings.shrink}"
     return {"setup": setup, **results}

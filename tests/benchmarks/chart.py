@@ -4,15 +4,18 @@
 from xml.sax.saxutils import escape
 
 import jobs
-from targets import median
+from parts import CUDA_PEERS, GL_PEERS
+from targets import fastest
 from worker import Json
 
+# Each bar is the fastest of its contenders.
 SERIES = {
-    "pool": ("gst-opencl, its own pool", "#0b5394"),
-    "foreign": ("gst-opencl, foreign memory", "#5fa8e8"),
-    "cuda-foreign": ("CUDA elements", "#6aa84f"),
-    "videoconvertscale": ("videoconvertscale or videoflip", "#e69138"),
-    "libyuv": ("libyuv", "#999999"),
+    "gst-opencl, its own pool": (("pool",), "#0b5394"),
+    "gst-opencl, foreign memory": (("foreign",), "#5fa8e8"),
+    "CUDA elements": (CUDA_PEERS, "#6aa84f"),
+    "GL elements": (GL_PEERS, "#8e7cc3"),
+    "videoconvertscale": (("videoconvertscale",), "#e69138"),
+    "libyuv": (("libyuv",), "#999999"),
 }
 WIDTH, LEFT, LONGEST_BAR, BAR_HEIGHT, GAP = 860, 270, 520, 13, 10
 
@@ -26,15 +29,15 @@ def _bar(x: float, y: float, length: float, colour: str) -> str:
 
 
 def render(results: Json) -> str:
-    times = {job.name: {name: ms for name in SERIES if (ms := median(results["speed"], job, name))}
+    times = {job.name: {label: ms for label, (names, _) in SERIES.items() if (ms := fastest(results["speed"], job, names))}
              for job in jobs.GENERAL if job.name in results["speed"]}
     shapes = [_text(10, 22, f"Milliseconds a frame on {results['setup']['device']}", 'font-size="15"'),
-              _text(10, 40, "Host memory in and out. Shorter is faster; each job has its own scale.")]
+              _text(10, 40, "Host memory in and out, with each peer in its fastest arrangement. Shorter is faster; each job has its own scale.")]
     x, y = 10, 52
-    for name, (label, colour) in SERIES.items():
-        if any(name in row for row in times.values()):
+    for label, (_, colour) in SERIES.items():
+        if any(label in row for row in times.values()):
             shapes += [_bar(x, y, BAR_HEIGHT, colour), _text(x + 18, y + 10, label)]
-            x += 30 + 7 * len(label)
+            x += 34 + 6 * len(label)
     y += 3 * GAP
     for job, row in times.items():
         shapes.append(_text(LEFT - 8, y + len(row) * BAR_HEIGHT / 2 + 3, job, 'text-anchor="end"'))

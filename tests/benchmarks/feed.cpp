@@ -14,6 +14,17 @@ bool is_free(GstBuffer *buffer)
 
 } // namespace
 
+bool map_each_memory(GstBuffer *buffer, GstMapFlags flags)
+{
+    for (guint i = 0; i < gst_buffer_n_memory(buffer); i++) {
+        GstMapInfo map;
+        if (!gst_buffer_map_range(buffer, i, 1, &map, flags))
+            return false;
+        gst_buffer_unmap(buffer, &map);
+    }
+    return true;
+}
+
 Feed::Feed(const Job &job, Memory memory) : job_(job), memory_(memory)
 {
     if (memory_ != Memory::Pool)
@@ -92,8 +103,9 @@ void Feed::allocate_ring(GstBufferPool *pool, guint size)
     GstStructure *config = gst_buffer_pool_get_config(pool);
     // A video pool makes no frames for Bayer caps.
     const support::Caps stored(gst_video_info_to_caps(&job_.in));
+    // There is no maximum, since GL's pool keeps a buffer back.
     gst_buffer_pool_config_set_params(config, (memory_ == Memory::Pool ? job_.in_caps : stored).get(), size, ring_size,
-                                      ring_size);
+                                      0);
     gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
     // A pool that refuses a configuration leaves one that it would accept.
     if (!gst_buffer_pool_set_config(pool, config))
@@ -113,13 +125,13 @@ GstBuffer *Feed::next_input()
     GstBuffer *buffer = ring_[slot];
     if (next_contents_[slot] && is_free(buffer))
         fill_slot(slot);
-    GstMapInfo map;
-    if (!is_free(buffer) || !gst_buffer_map(buffer, &map, GST_MAP_WRITE))
+    if (!is_free(buffer) || !map_each_memory(buffer, GST_MAP_WRITE))
         throw std::runtime_error("an input is still held");
     GstBuffer *wrapper = nullptr;
-    if (memory_ == Memory::Wrapped)
+    if (GstMapInfo map; memory_ == Memory::Wrapped && gst_buffer_map(buffer, &map, GST_MAP_WRITE)) {
         wrapper = gst_buffer_new_wrapped_full(GstMemoryFlags{}, map.data, map.size, 0, map.size, nullptr, nullptr);
-    gst_buffer_unmap(buffer, &map);
+        gst_buffer_unmap(buffer, &map);
+    }
 
     GstBuffer *input = wrapper ? wrapper : buffer;
     const auto time_of = [this](uint64_t frame) {

@@ -7,6 +7,9 @@
 
 namespace benchmark {
 
+/// Maps and unmaps. A buffer that is mapped whole has its memories copied into one, and GL has a memory for each plane.
+bool map_each_memory(GstBuffer *buffer, GstMapFlags flags);
+
 /// A source pad with a ring of the job's noise frames. Failures are std::runtime_error.
 class Feed {
 public:

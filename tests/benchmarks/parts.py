@@ -17,16 +17,21 @@ from jobs import Interlaced, Job, Paint, Wall
 from worker import CannotRun, Contender, Json, Timing, Worker, summary
 
 OURS = ("pool", "foreign", "wrapped")
-VIDEO_PEERS = ("videoconvertscale", "libyuv", "cuda-pool", "cuda-foreign")
+# The GPU's peers in each arrangement. One that is "mapped" leaves its output in the GPU's memory for the sink to map.
+CUDA_PEERS = ("cuda-pool", "cuda-pool-mapped", "cuda-foreign", "cuda-foreign-mapped")
+GL_PEERS = ("gl-pool", "gl-pool-mapped", "gl-foreign", "gl-foreign-mapped")
+VIDEO_PEERS = ("videoconvertscale", "libyuv", *CUDA_PEERS, *GL_PEERS)
 TENSOR_PEERS = ("opencv-blob", "opencv-split")
 LENS_PEERS = ("opencv-remap", "opencv-remap-planes")
 HDR_PEERS = ("ffmpeg-tonemap",)
 MOSAIC_PEERS = ("bayer2rgb",)
 PEERS = (*VIDEO_PEERS, *TENSOR_PEERS, *LENS_PEERS, *HDR_PEERS, *MOSAIC_PEERS)
 # compositor's own default is a cubic filter. The first of the two is given ours.
-WALL_PEERS = ("compositor", "compositor-cubic", "cuda-pool", "cuda-foreign")
+WALL_PEERS = ("compositor", "compositor-cubic", *CUDA_PEERS, *GL_PEERS)
 FLOORS = ("copy-kernel", "pinned-transfers")
 STREAMS = 16
+CORES = len(os.sched_getaffinity(0))
+STOCK_CONVERTER = f"videoconvertscale n-threads={CORES} add-borders=false"
 STOCK_DEINTERLACER = "deinterlace ! videoconvertscale"
 STAMPED = "pool with clockoverlay"
 
@@ -50,6 +55,12 @@ def _our_pipeline(job: Job, memory: str) -> str:
     return f"{memory} {element} name=opencl {job.properties}"
 
 
+def _arrangement(name: str) -> tuple[str, str, str]:
+    """The input's memory, and what stands before and after the work, for one of CUDA_PEERS or GL_PEERS."""
+    api, memory, *mapped = name.split("-")
+    return memory, f"{api}upload", f"video/x-raw(memory:{api.upper()}Memory)" if mapped else f"{api}download"
+
+
 def _make_contender(name: str, job: Job, worker: Worker) -> Contender:
     if name in OURS:
         return worker.add(_our_pipeline(job, name))
@@ -68,19 +79,25 @@ def _make_contender(name: str, job: Job, worker: Worker) -> Contender:
     if name == "bayer2rgb":
         if job.is_tensor:
             raise CannotRun("makes no tensor")
-        return worker.add("foreign bayer2rgb ! videoconvertscale n-threads=2 add-borders=false")
+        return worker.add(f"foreign bayer2rgb ! {STOCK_CONVERTER}")
     if name == "videoconvertscale":
         if job.direction != "identity":
             return worker.add(f"foreign videoflip video-direction={job.direction}")
-        return worker.add(f"foreign videoconvertscale n-threads=2 add-borders=false method={job.method}")
+        return worker.add(f"foreign {STOCK_CONVERTER} method={job.method}")
     if job.method != "bilinear":
         raise CannotRun(f"has no {job.method}")
     if name == "libyuv":
         if job.direction != "identity":
             raise CannotRun("no call for this rotation")
         return worker.add(name)
-    return worker.add(f"{name.removeprefix('cuda-')} cudaupload ! "
-                      f"cudaconvertscale add-borders=false video-direction={job.direction} ! cudadownload")
+    memory, upload, download = _arrangement(name)
+    if name in CUDA_PEERS:
+        work = f"cudaconvertscale add-borders=false video-direction={job.direction}"
+    else:
+        # The GL elements work on RGBA. Each passes a frame through if it has nothing to do.
+        change = "glcolorscale" if job.direction == "identity" else f"glvideoflip video-direction={job.direction}"
+        work = f"glcolorconvert ! {change} ! glcolorconvert"
+    return worker.add(f"{memory} {upload} ! {work} ! {download}")
 
 
 def _make_wall(name: str, wall: Wall, worker: Worker) -> Contender:
@@ -88,10 +105,14 @@ def _make_wall(name: str, wall: Wall, worker: Worker) -> Contender:
     each_pad: dict[str, str] = {}
     if name in OURS:
         memory, element = name, "clcompositor name=opencl"
-    elif name.startswith("cuda"):
-        memory, before, element, after = name.removeprefix("cuda-"), "cudaupload", "cudacompositor name=peer", "! cudadownload"
+    elif name in CUDA_PEERS:
+        memory, before, download = _arrangement(name)
+        element, after = "cudacompositor name=peer", f"! {download}"
+    elif name in GL_PEERS:
+        memory, upload, download = _arrangement(name)
+        before, element, after = f"{upload} ! glcolorconvert", "glvideomixerelement name=peer", f"! glcolorconvert ! {download}"
     else:
-        element = "compositor name=peer max-threads=2"
+        element = f"compositor name=peer max-threads={CORES}"
         if name == "compositor":
             each_pad = {"converter-config": '"c,GstVideoConverter.resampler-method=(GstVideoResamplerMethod)linear,'
                                             'GstVideoResampler.max-taps=2"'}
@@ -192,7 +213,7 @@ def deinterlacing(settings: Settings) -> Json:
     results = {}
     for job in settings.interlaced:
         lines = {memory: f"{memory} cldeinterlace name=opencl {job.properties}" for memory in ("pool", "foreign")}
-        lines[STOCK_DEINTERLACER] = "foreign deinterlace method=yadif ! videoconvertscale n-threads=2 add-borders=false"
+        lines[STOCK_DEINTERLACER] = f"foreign deinterlace method=yadif ! {STOCK_CONVERTER}"
         makers = {name: partial(Worker.add, description=line) for name, line in lines.items()}
         results[job.name] = _in_turn(settings, job.shrunk(settings.shrink), makers)
     return results

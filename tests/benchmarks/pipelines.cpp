@@ -85,7 +85,11 @@ private:
             throw std::runtime_error(error->message);
 
         g_autoptr(GstElement) filter = gst_bin_get_by_name(GST_BIN(pipeline_), "filter");
-        g_object_set(filter, "caps", job_.out_caps.get(), nullptr);
+        // Elements that end in caps of their own, such as video/x-raw(memory:CUDAMemory), choose the sink's memory.
+        g_autoptr(GstCaps) caps = gst_caps_copy(job_.out_caps.get());
+        if (elements.ends_with("Memory)"))
+            gst_caps_set_features(caps, 0, gst_caps_features_new_any());
+        g_object_set(filter, "caps", caps, nullptr);
         g_autoptr(GstElement) sink = gst_bin_get_by_name(GST_BIN(pipeline_), "sink");
         g_autoptr(GstPad) last = gst_element_get_static_pad(sink, "sink");
         gst_pad_add_probe(last, GST_PAD_PROBE_TYPE_BUFFER, map_output, this, nullptr);
@@ -98,9 +102,7 @@ private:
     static GstPadProbeReturn map_output(GstPad *, GstPadProbeInfo *info, gpointer stream)
     {
         GstBuffer *buffer = GST_PAD_PROBE_INFO_BUFFER(info);
-        GstMapInfo map;
-        if (gst_buffer_map(buffer, &map, GST_MAP_READ)) {
-            gst_buffer_unmap(buffer, &map);
+        if (map_each_memory(buffer, GST_MAP_READ)) {
             gst_buffer_replace(&static_cast<Stream *>(stream)->output_, buffer);
             g_async_queue_push(static_cast<Stream *>(stream)->arrivals_, stream);
         }

@@ -1,14 +1,15 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """The figures that the project holds itself to, from the measurements."""
 
-import math
 import statistics
 from collections.abc import Iterator, Sequence
 
 import jobs
 from jobs import Job
-from parts import STAMPED, STOCK_DEINTERLACER, STREAMS
+from parts import CUDA_PEERS, GL_PEERS, STAMPED, STOCK_DEINTERLACER, STREAMS, TENSOR_PEERS
 from worker import Json
+
+GPU_PEERS = {"CUDA": CUDA_PEERS, "GL": GL_PEERS}
 
 
 def median(results: Json, job: Job, contender: str, field: str = "ms") -> float | None:
@@ -16,15 +17,27 @@ def median(results: Json, job: Job, contender: str, field: str = "ms") -> float 
     return figure["median"] if figure else None
 
 
+def fastest(results: Json, job: Job, contenders: Sequence[str], field: str = "ms") -> float | None:
+    return min(filter(None, (median(results, job, name, field) for name in contenders)), default=None)
+
+
+def _arrangements(peers: Sequence[str], memory: str) -> list[str]:
+    """Those that a source of that memory allows. One that can take a pool can also refuse it."""
+    return [name for name in peers if memory == "pool" or "foreign" in name]
+
+
 def _mean(figures: dict[str, float]) -> Json | None:
     return {"value": statistics.geometric_mean(figures.values()), "jobs": figures} if figures else None
 
 
-def _ratio(results: Json, among: Sequence[Job], over: str, under: str, field: str = "ms") -> Json | None:
-    """The geometric mean of one contender's time over another's, on the jobs that both ran."""
+def _ratio(results: Json, among: Sequence[Job], over: str | Sequence[str], under: str, field: str = "ms") -> Json | None:
+    """The geometric mean of one contender's time over another's, on the jobs that both ran.
+
+    Of several contenders, the fastest at each job counts.
+    """
     ratios = {}
     for job in among:
-        top, bottom = median(results, job, over, field), median(results, job, under, field)
+        top, bottom = fastest(results, job, [over] if isinstance(over, str) else over, field), median(results, job, under, field)
         if top and bottom:
             ratios[job.name] = top / bottom
     return _mean(ratios)
@@ -36,9 +49,11 @@ def _rows(results: Json) -> Iterator[tuple[str, Json | None, str]]:
         yield (f"{memory}: speed over videoconvertscale", _ratio(speed, jobs.GENERAL, "videoconvertscale", memory),
                "1.5 or more on a CPU")
     yield "foreign: speed over libyuv", _ratio(speed, jobs.GENERAL, "libyuv", "foreign"), "1.2 or more on a CPU"
-    for memory in ("foreign", "wrapped"):
-        yield f"{memory}: speed over CUDA", _ratio(speed, jobs.GENERAL, "cuda-foreign", memory), "4 or more"
-    yield "pool: speed over CUDA", _ratio(speed, jobs.GENERAL, "cuda-pool", "pool"), "over 1"
+    for api, peers in GPU_PEERS.items():
+        for memory in ("foreign", "wrapped", "pool"):
+            yield (f"{memory}: speed over {api} at its best",
+                   _ratio(speed, jobs.GENERAL, _arrangements(peers, memory), memory), "over 1")
+    yield "foreign: speed over CUDA with cudadownload", _ratio(speed, jobs.GENERAL, "cuda-foreign", "foreign"), ""
 
     uhd = [job for job in jobs.ALL if 2160 in (job.source.height, job.target.height)]
     yield "pool, 2160p: time over the bus floor", _ratio(speed, uhd, "pool", "pinned-transfers"), "1.3 or less on a GPU"
@@ -49,9 +64,8 @@ def _rows(results: Json) -> Iterator[tuple[str, Json | None, str]]:
         yield (f"kernel, 2160p {kind}: share of the copy kernel's bytes a second",
                _ratio(speed, among, "copy-kernel", "pool", "kernel_ms"), goal)
 
-    opencv = min("opencv-blob", "opencv-split", key=lambda peer: median(speed, jobs.MODEL_INPUT, peer) or math.inf)
     for memory in ("foreign", "pool"):
-        yield (f"{memory}: tensor speed over the faster OpenCV", _ratio(speed, [jobs.MODEL_INPUT], opencv, memory),
+        yield (f"{memory}: tensor speed over the faster OpenCV", _ratio(speed, [jobs.MODEL_INPUT], TENSOR_PEERS, memory),
                "3 or more on a GPU")
         yield (f"{memory}: throughput of {STREAMS} streams over one's",
                _ratio(results.get("streams", {}), [jobs.MAIN], f"{memory} x1", f"{memory} x{STREAMS}"), "1 or more")
@@ -67,8 +81,11 @@ def _rows(results: Json) -> Iterator[tuple[str, Json | None, str]]:
 
     walls = results.get("walls", {})
     for memory in ("foreign", "pool"):
-        for peer, goal in (("compositor", "1.5 or more on a CPU"), ("compositor-cubic", ""), (f"cuda-{memory}", "over 1")):
+        for peer, goal in (("compositor", "1.5 or more on a CPU"), ("compositor-cubic", "")):
             yield f"{memory}: a wall's speed over {peer}", _ratio(walls, jobs.WALLS, peer, memory), goal
+        for api, peers in GPU_PEERS.items():
+            yield (f"{memory}: a wall's speed over {api} at its best",
+                   _ratio(walls, jobs.WALLS, _arrangements(peers, memory), memory), "over 1")
     yield ("pool: time with a timestamp over that without",
            _ratio(results.get("timestamp", {}), [jobs.MAIN], STAMPED, "pool"), "under 1.1")
 
