@@ -5,6 +5,7 @@
 #include "metas/result_meta.hpp"
 #include "support/log.hpp"
 #include "support/unwinder.hpp"
+#include "tracer/tracer.hpp"
 
 #include <dlfcn.h>
 #include <gst/video/video.h>
@@ -43,5 +44,6 @@ gboolean gst_opencl_private_init_plugin(GstPlugin *plugin)
     return GST_ELEMENT_REGISTER(clconvertscale, plugin) && GST_ELEMENT_REGISTER(clconvert, plugin) &&
            GST_ELEMENT_REGISTER(clscale, plugin) && GST_ELEMENT_REGISTER(cltensor, plugin) &&
            GST_ELEMENT_REGISTER(clkernel, plugin) && GST_ELEMENT_REGISTER(clcompositor, plugin) &&
-           GST_ELEMENT_REGISTER(cldeinterlace, plugin) && GST_ELEMENT_REGISTER(clmetamux, plugin);
+           GST_ELEMENT_REGISTER(cldeinterlace, plugin) && GST_ELEMENT_REGISTER(clmetamux, plugin) &&
+           gstcl::register_tracer(plugin);
 }

@@ -6,3 +6,4 @@ endif
 foreach name, test_class : {'neighbours': 'Neighbours', 'forks': 'Forks', 'remedies': 'Remedies', 'ranks': 'Ranks'}
   test(name, files('test_hosts.py'), args: test_class, env: test_env, depends: gstopencl, suite: 'hosts', timeout: 600)
 endforeach
+test('tracer', files('test_tracer.py'), env: test_env, depends: gstopencl, suite: 'hosts', timeout: 600)

@@ -1,0 +1,1 @@
+plugin_sources += files('copies.cpp', 'links.cpp', 'records.cpp', 'tracer.cpp')
