@@ -107,6 +107,21 @@ class Fisheye(unittest.TestCase):
         self.assertFalse(GstOpenCL.point_to_source(tensor, 1, 101, 433)[0])
 
 
+class OwnModel(unittest.TestCase):
+    def test_each_frame_gets_the_outline_of_its_own_object(self):
+        boxes = [(40, 30, 100, 60), None, (200, 120, 60, 80)]
+        lumas = np.full((3, 240, 320), 16)
+        for luma, (x, y, width, height) in zip(lumas[::2], boxes[::2]):
+            luma[y:y + height, x:x + width] = 235
+        run_example("own_model.py", camera_showing(*lumas), f"video/x-raw,format=NV12 ! filesink location={FOLDER}/out")
+
+        outlines = np.fromfile(FOLDER / "out", np.uint8).reshape(3, 360, 320)[:, :240] != lumas
+        self.assertFalse(outlines[1].any())
+        for outline, box in zip(outlines[::2], boxes[::2]):
+            rows, columns = np.nonzero(outline)
+            np.testing.assert_allclose([columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1], box, atol=1)
+
+
 class ArrayProperties(unittest.TestCase):
     def test_masks_from_lists_and_from_numpy(self):
         luma = noise(48, 64) // 2 + 100
