@@ -7,6 +7,9 @@ project('gst-opencl', 'cpp',
 cpp = meson.get_compiler('cpp')
 # C structs of GStreamer and Linux are meant to be filled in part.
 add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
+if not get_option('unwinder-repair')
+  add_project_arguments('-DGSTCL_NO_UNWINDER_REPAIR', language: 'cpp')
+endif
 
 gst_version = '>= 1.20'
 gst_dep = dependency('gstreamer-1.0', version: gst_version, include_type: 'system')

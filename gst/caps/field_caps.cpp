@@ -114,7 +114,7 @@ Owned<GstCaps> transform_field_caps(GstPadDirection direction, const GstCaps *ca
             append_in_mode(result, styled, "progressive");
         append_deinterlaced(result, direction, styled, rules);
         // Frames may stay interlaced for a downstream that takes no others.
-        if (rules.mode == DeinterlaceMode::Auto && (direction == GST_PAD_SINK || !may_be_progressive(structure)))
+        if (rules.mode != DeinterlaceMode::Interlaced && (direction == GST_PAD_SINK || !may_be_progressive(structure)))
             append_styled(result, structure, styled.features, styled.style);
     }
     return result;
@@ -125,7 +125,7 @@ Owned<GstCaps> caps_with_a_deinterlacer(GstPadDirection direction, const GstCaps
     Owned<GstCaps> result(gst_caps_new_empty());
     for (const StyledStructure &styled : to_plain(caps))
         if (!(direction == GST_PAD_SINK ? may_be_progressive : may_be_interlaced)(styled.structure.get()))
-            append_deinterlaced(result, direction, styled, {DeinterlaceMode::AutoStrict, FieldChoice::Auto});
+            append_deinterlaced(result, direction, styled, {DeinterlaceMode::Auto, FieldChoice::Auto});
     return result;
 }
 

@@ -7,7 +7,8 @@
 
 namespace gstcl {
 
-// These three enums have the same values as the properties of the stock element deinterlace.
+// These three enums have the same values as the properties of the stock element deinterlace. There, `AutoStrict`
+// refuses the formats that `Auto` cannot deinterlace. Here there are none, so the two are the same.
 enum class DeinterlaceMode { Auto, Interlaced, Disabled, AutoStrict };
 enum class FieldChoice { All, Top, Bottom, Auto };
 enum class FieldOrder { Auto, TopFirst, BottomFirst };

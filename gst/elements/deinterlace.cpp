@@ -35,9 +35,10 @@ struct DeinterlaceSettings : ConverterSettings {
                        ? "The input is interlaced, and downstream takes only progressive video. Set mode to auto."
                        : "";
         if (!allows_progressive(downstream))
-            return mode == DeinterlaceMode::Auto ? ""
-                                                 : "Downstream takes only interlaced video, and this mode makes it "
-                                                   "progressive. Set mode to auto.";
+            return mode != DeinterlaceMode::Interlaced
+                       ? ""
+                       : "Downstream takes only interlaced video, and this mode makes it "
+                         "progressive. Set mode to auto.";
         const auto fits = [&](FieldChoice choice) {
             return !gst_caps_is_empty(deinterlaced_among(downstream, input, choice).get());
         };
@@ -67,7 +68,8 @@ static void gst_cl_deinterlace_class_init(GstClDeinterlaceClass *klass)
             {{DeinterlaceMode::Auto, "auto", "Interlaced ones, unless downstream takes no progressive video"},
              {DeinterlaceMode::Interlaced, "interlaced", "All, whatever their caps and flags say"},
              {DeinterlaceMode::Disabled, "disabled", "None"},
-             {DeinterlaceMode::AutoStrict, "auto-strict", "Interlaced ones, whatever downstream takes"}}));
+             {DeinterlaceMode::AutoStrict, "auto-strict",
+              "The same as auto, since every format can be deinterlaced"}}));
     add(&DeinterlaceSettings::fields, {"fields", "Fields", "Which fields become frames"},
         enum_type<FieldChoice>("GstClDeinterlaceFields",
                                {{FieldChoice::All, "all", "Both, at twice the frame rate"},

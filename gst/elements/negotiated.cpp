@@ -57,7 +57,7 @@ void Negotiated::set_input(SharedCaps caps)
 void Negotiated::settle_fields(bool downstream_takes_progressive)
 {
     FieldRules rules = settings->field_rules();
-    if (rules.mode == DeinterlaceMode::Auto && !downstream_takes_progressive) {
+    if (rules.mode != DeinterlaceMode::Interlaced && !downstream_takes_progressive) {
         job.warnings.emplace_back("Not deinterlacing, because downstream takes only interlaced video. Change its caps, "
                                   "or set mode to disabled.");
         return;

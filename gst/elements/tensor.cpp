@@ -72,6 +72,27 @@ bool stays_finite(const Normalisation &normalisation, SampleType type)
     return true;
 }
 
+// Why the numbers of an integer tensor can hardly be those that its model expects; null if they can.
+const char *quantisation_fault(const Normalisation &normalisation, SampleType type)
+{
+    if (type != SampleType::Uint8 && type != SampleType::Int8)
+        return nullptr;
+    const double least = type == SampleType::Int8 ? -128 : 0;
+    for (size_t c = 0; c < normalisation.mean.size(); c++) {
+        const auto code = [&](double pixel) {
+            return (pixel - normalisation.mean[c]) / normalisation.deviation[c] / normalisation.quant_scale +
+                   normalisation.zero_point;
+        };
+        const double span = std::abs(code(1) - code(0));
+        const double kept = std::abs(std::clamp(code(1), least, least + 255) - std::clamp(code(0), least, least + 255));
+        if (kept < span * 2 / 3)
+            return "saturate over a third of the way from black to white";
+        if (span < 8)
+            return "have fewer than 8 levels from black to white";
+    }
+    return nullptr;
+}
+
 struct TensorSettings : PictureSettings {
     TensorSettings() { fit = FitChoice::Stretch; }
 
@@ -130,9 +151,16 @@ struct TensorSettings : PictureSettings {
         if (!stays_finite(normalisation(), output.picture.format.sample_type))
             job.warnings.emplace_back("With this mean and std the tensor's values are not all finite in its data-type. "
                                       "Pixels run from 0 to 1; give both on that scale.");
-        else if (std::ranges::any_of(mean, [](double value) { return value > 1; }))
-            job.warnings.emplace_back("mean is above 1, and pixels run from 0 to 1 here. If the model's figures are "
+        else if (std::ranges::any_of(mean, [](double value) { return std::abs(value) > 1; }))
+            job.warnings.emplace_back("mean is beyond 1, and pixels run from 0 to 1 here. If the model's figures are "
                                       "for pixels up to 255, divide mean and std by 255.");
+        else if (std::ranges::any_of(deviation, [](double value) { return value > 4; }))
+            job.warnings.emplace_back("std is far above 1, and pixels run from 0 to 1 here. If the model's figures are "
+                                      "for pixels up to 255, divide std by 255.");
+        else if (const char *fault = quantisation_fault(normalisation(), output.picture.format.sample_type))
+            job.warnings.push_back(concat("The tensor's integers ", fault,
+                                          ". Set quant-scale and quant-zero-point to those of the model's input, and "
+                                          "mean and std for pixels from 0 to 1."));
     }
 
     OverlayMode overlay_mode() const override { return OverlayMode::Forward; }

@@ -164,7 +164,7 @@ private:
         else if (keyword == "DOMAIN_MAX")
             high_ = lines_.numbers<3>(1);
         else if (keyword == "LUT_IN_VIDEO_RANGE" || keyword == "LUT_OUT_VIDEO_RANGE")
-            lut_.names_video_range = true;
+            lut_.idle_keywords.push_back(keyword);
         else
             lines_.refuse("begins with ", CubeLines::quoted(lines_.first_word()),
                           ", which is no number and no known keyword. If it is a remark, put # before it.");
@@ -199,6 +199,13 @@ private:
     void describe_tables()
     {
         Lut::Table &first = curves_.size > 0 ? curves_ : cube_;
+        for (const auto &[keyword, table] :
+             {std::pair("LUT_1D_INPUT_RANGE", &curves_), {"LUT_3D_INPUT_RANGE", &cube_}}) {
+            const bool is_overridden =
+                table == &first && (low_.value_or(first.low) != first.low || high_.value_or(first.high) != first.high);
+            if (keywords_.contains(keyword) && (table->size == 0 || is_overridden))
+                lut_.idle_keywords.emplace_back(keyword);
+        }
         first.low = low_.value_or(first.low);
         first.high = high_.value_or(first.high);
         check_domain(first, domain_line_);

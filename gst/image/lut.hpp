@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace gstcl {
@@ -27,8 +28,8 @@ struct Lut {
     // Red changes fastest, and blue slowest.
     std::optional<Table> cube;
     std::vector<float> entries;
-    // The file says that its input or its output has limited range.
-    bool names_video_range = false;
+    // The file's keywords that have no effect.
+    std::vector<std::string> idle_keywords;
 
     // `table` is `curves` for the first and `cube` for the second. lut_curves.cl and lut_cube.cl in
     // kernels/convert/colour compute the same.

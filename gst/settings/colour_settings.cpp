@@ -3,8 +3,22 @@
 
 #include "image/cube_file.hpp"
 #include "image/tone_map.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
 
 namespace gstcl {
+namespace {
+
+// The last entry is what white becomes. No look takes that as far as the smallest scale of codes would.
+bool holds_codes(const Lut &lut)
+{
+    constexpr float least_white_code = 100;
+    const auto last = lut.entries.end() - Lut::floats_per_entry;
+    return *std::min_element(last, last + 3) >= least_white_code;
+}
+
+} // namespace
 
 void install_colour_properties(const PropertyInstaller &add)
 {
@@ -29,10 +43,13 @@ void ColourSettings::add_colour(Job &job) const
     ColourOptions &colour = job.options.colour;
     colour.allows_tone_mapping = tone_mapping != ToneMapping::None;
     colour.lut = lut_location.contents("lut-location", ".cube", read_cube_file);
-    if (colour.lut && colour.lut->names_video_range)
-        job.warnings.emplace_back(
-            "The file in lut-location has LUT_IN_VIDEO_RANGE or LUT_OUT_VIDEO_RANGE, which is not "
-            "honoured: black is 0 and white is 1. Export the LUT for full range.");
+    if (colour.lut && !colour.lut->idle_keywords.empty())
+        job.warnings.push_back(concat("The file in lut-location has ", join(colour.lut->idle_keywords, " and "),
+                                      ", which has no effect. Export the LUT for full range, with one input range for "
+                                      "each table that it has."));
+    if (colour.lut && holds_codes(*colour.lut))
+        job.warnings.emplace_back("The file in lut-location ends in values far above 1, which is white here. If they "
+                                  "are codes, export the LUT with values from 0 to 1.");
     colour.balance = {brightness, contrast, hue, saturation};
     colour.weights_by_alpha = weight_by_alpha;
     job.tone_mapping = tone_mapping;

@@ -53,6 +53,10 @@ void install_raw_properties(const PropertyInstaller &add)
         0, 16);
     add(&Self::black_level, {"black-level", "Black level", "The raw value of black in Bayer input", controllable}, 0,
         G_MAXUINT16);
+    add(&Self::white_level,
+        {"white-level", "White level",
+         "The raw value at which the sensor of Bayer input saturates. 0: the largest code", controllable},
+        0, G_MAXUINT16);
     add(&Self::white_balance_mode,
         {"white-balance-mode", "White balance mode", "Where the gains for Bayer input come from"},
         enum_type<WhiteBalance>("GstClWhiteBalanceMode",
@@ -81,7 +85,7 @@ void RawSettings::add_raw_options(Job &job) const
                     fewest_input_bits, " to 16, or to 0 for what the caps say.");
     job.input_bits = input_bits;
     job.options.raw = {
-        black_level, white_balance_mode, gains_in(white_balance), demosaic, colour_matrix_in(color_matrix),
+        black_level, white_level, white_balance_mode, gains_in(white_balance), demosaic, colour_matrix_in(color_matrix),
         raw_transfer};
 }
 
@@ -92,11 +96,17 @@ void RawSettings::review_raw_options(Job &job, const FrameFormat &input) const
         job.warnings.push_back(
             concat("input-bits applies only to gray and Bayer samples in 16-bit words, and the input is ", format.name,
                    ". Leave it at 0."));
+    const RawOptions &raw = job.options.raw;
+    // Tuning files give gains in fixed point, with 256 or 1024 for 1.
+    constexpr double largest_likely_gain = 64;
+    if (format.bayer && std::ranges::min(raw.gains) > largest_likely_gain)
+        job.warnings.emplace_back("white-balance has gains so large that nearly everything is white. They are plain "
+                                  "factors: divide all three by green's.");
     if (format.bayer)
         return;
-    const RawOptions &raw = job.options.raw;
     const RawOptions plain;
     for (const auto &[name, is_set] : {std::pair("black-level", raw.black != plain.black),
+                                       {"white-level", raw.white != plain.white},
                                        {"white-balance-mode", raw.white_balance != plain.white_balance},
                                        {"white-balance", raw.gains != plain.gains},
                                        {"demosaic", raw.demosaic != plain.demosaic},

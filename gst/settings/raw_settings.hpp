@@ -10,6 +10,7 @@ namespace gstcl {
 struct RawSettings {
     int input_bits = 0;
     unsigned black_level = 0;
+    unsigned white_level = 0;
     WhiteBalance white_balance_mode = WhiteBalance::Manual;
     Numbers white_balance = {1, 1, 1};
     Demosaic demosaic = Demosaic::Linear;

@@ -15,11 +15,26 @@ bool are_lens_numbers(const Numbers &numbers)
     return std::ranges::all_of(numbers, [](double number) { return std::abs(number) <= largest_lens_number; });
 }
 
-std::array<double, 4> camera_in(const Numbers &numbers, const char *name)
+// Calibration files have the matrix K by rows, and ROS's also the 3x4 projection matrix P.
+bool is_whole_matrix(const Numbers &numbers)
 {
+    return numbers.size() == 9 || numbers.size() == 12;
+}
+
+std::array<double, 4> camera_in(Numbers numbers, const char *name)
+{
+    if (is_whole_matrix(numbers)) {
+        const auto at = [&numbers](size_t row, size_t column) { return numbers[row * (numbers.size() / 3) + column]; };
+        if (at(1, 0) != 0 || at(2, 0) != 0 || at(2, 1) != 0 || at(2, 2) != 1)
+            throw Error(
+                Error::Kind::Settings, name,
+                " is no camera matrix. Give it <fx,0,cx,0,fy,cy,0,0,1> by rows; MATLAB's IntrinsicMatrix has to "
+                "be transposed.");
+        numbers = {at(0, 0), at(1, 1), at(0, 2), at(1, 2)};
+    }
     if (numbers.size() != 4)
         throw Error(Error::Kind::Settings, name, " has the length ", numbers.size(),
-                    ". Give it <fx,fy,cx,cy>, which are K[0,0], K[1,1], K[0,2] and K[1,2] of OpenCV's matrix.");
+                    ". Give it the 9 numbers of OpenCV's matrix K by rows, or <fx,fy,cx,cy>.");
     if (!are_lens_numbers(numbers) || std::min(numbers[0], numbers[1]) < 1 / largest_lens_number)
         throw Error(Error::Kind::Settings, name,
                     " is singular, or not all numbers. Give it <fx,fy,cx,cy> in pixels, with fx and fy above 0.");
@@ -77,12 +92,12 @@ void install_warp_properties(const PropertyInstaller &add)
         {"rotation", "Rotation", "Degrees clockwise about the centre, after the crop and video-direction",
          controllable},
         -G_MAXDOUBLE, G_MAXDOUBLE);
-    add(&Self::camera_matrix,
-        {"camera-matrix", "Camera matrix",
-         "<fx,fy,cx,cy> of OpenCV's calibration at the input's size or reference-size. Unless it is empty, the lens "
-         "is corrected before the crop"});
+    add(&Self::camera_matrix, {"camera-matrix", "Camera matrix",
+                               "K by rows, or <fx,fy,cx,cy>, of OpenCV's calibration at the input's size or "
+                               "reference-size. Unless it is empty, the lens "
+                               "is corrected before the crop"});
     add(&Self::new_camera_matrix,
-        {"new-camera-matrix", "New camera matrix", "<fx,fy,cx,cy> of the corrected picture. Empty: camera-matrix"});
+        {"new-camera-matrix", "New camera matrix", "The same for the corrected picture. Empty: camera-matrix"});
     add(&Self::lens_model, {"lens-model", "Lens model", "What the numbers of distortion mean"},
         enum_type<LensModel>("GstClLensModel", {{LensModel::Pinhole, "pinhole", "As cv2.calibrateCamera has them"},
                                                 {LensModel::Fisheye, "fisheye", "As cv2.fisheye.calibrate has them"}}));
@@ -122,6 +137,11 @@ void WarpSettings::review_warp(Job &job, const FrameFormat &input, const FrameFo
         job.warnings.push_back(
             concat("camera-matrix has its centre far from that of the ", to_string(size),
                    " input. If the camera was calibrated at another size, set reference-size to that."));
+    for (const auto &[name, matrix] :
+         {std::pair("camera-matrix", &camera_matrix), {"new-camera-matrix", &new_camera_matrix}})
+        if (is_whole_matrix(*matrix) && std::abs((*matrix)[1]) * size.height > (*matrix)[0])
+            job.warnings.push_back(concat(name, " has a skew, which is left out as in OpenCV's undistortion. Calibrate "
+                                                "without one, or save a map and set remap-location."));
     if (input.video && output.video && GST_VIDEO_INFO_IS_INTERLACED(&*input.video) && !is_one_field(input))
         job.warnings.emplace_back("A warp mixes the two fields of an interlaced frame. Use cldeinterlace.");
     const Filtering &filtering = job.options.filtering;

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <set>
 #include <span>
 #include <string_view>
@@ -18,6 +19,12 @@
 
 namespace gstcl {
 namespace {
+
+#ifdef GSTCL_NO_UNWINDER_REPAIR
+constexpr bool repairs_unwinder = false;
+#else
+constexpr bool repairs_unwinder = true;
+#endif
 
 constexpr const char *libstdcxx = "libstdc++.so.6";
 // The unwinder's function that compiled code calls after it has run a frame's destructors.
@@ -99,7 +106,7 @@ private:
              std::span(table<Relocation>(table_tag), value_of(size_tag) / sizeof(Relocation))) {
             const auto &symbol = symbols[sizeof(void *) == 8 ? ELF64_R_SYM(uint64_t{relocation.r_info})
                                                              : ELF32_R_SYM(relocation.r_info)];
-            if (symbol.st_shndx == SHN_UNDEF && g_str_has_prefix(names + symbol.st_name, "_Unwind_"))
+            if (g_str_has_prefix(names + symbol.st_name, "_Unwind_"))
                 slots.push_back(
                     {names + symbol.st_name, reinterpret_cast<void **>(map_->l_addr + relocation.r_offset)});
         }
@@ -129,8 +136,12 @@ bool is_protected(void **slot)
 
 bool write_slot(void **slot, void *function)
 {
+    // Another thread could protect the page again before this one has written. The lock is never held across a call of
+    // the dynamic linker, whose own lock a library's constructor may hold when it comes here.
+    static std::mutex mutex;
     void *page = reinterpret_cast<void *>(page_of(reinterpret_cast<uintptr_t>(slot)));
     const bool was_protected = is_protected(slot);
+    const std::lock_guard lock(mutex);
     if (was_protected && mprotect(page, 1, PROT_READ | PROT_WRITE) != 0)
         return false;
     *slot = function;
@@ -140,17 +151,32 @@ bool write_slot(void **slot, void *function)
 }
 
 // Returns null if libstdc++ is not loaded, or if it is bound lazily and has not called an unwinder yet. In both cases
-// it will get the same unwinder as a library that is loaded now.
+// it will get the same unwinder as a library that is loaded now. A lazy slot leads into its own library until its first
+// call, and one exception calls only some of them, so any slot that leads elsewhere decides.
 Library unwinder_of_libstdcxx()
 {
-    const Library runtime = loaded_library(libstdcxx);
+    const Library runtime = repairs_unwinder ? loaded_library(libstdcxx) : nullptr;
     if (!runtime)
         return nullptr;
-    for (const auto &[name, address] : Imports(runtime.get()).unwinder_slots())
-        if (std::string_view(name) == resume_function)
-            if (Library unwinder = library_at(*address); unwinder != runtime)
-                return unwinder;
+    for (const ImportSlot &slot : Imports(runtime.get()).unwinder_slots())
+        if (Library unwinder = library_at(*slot.address); unwinder && unwinder != runtime)
+            return unwinder;
     return nullptr;
+}
+
+void bind_slots(const Imports &imports, void *unwinder)
+{
+    for (const auto &[name, address] : imports.unwinder_slots()) {
+        void *function = dlsym(unwinder, name);
+        if (!function || *address == function)
+            continue;
+        if (write_slot(address, function))
+            GST_INFO("bound %s in %s to libstdc++'s unwinder", name, imports.path());
+        else
+            g_warning("An exception in %s will abort this process, which has two unwinders. Start it with "
+                      "LD_PRELOAD=libgcc_s.so.1.",
+                      imports.path());
+    }
 }
 
 void bind_with_dependencies(void *library, void *unwinder, std::set<void *> &visited)
@@ -160,15 +186,7 @@ void bind_with_dependencies(void *library, void *unwinder, std::set<void *> &vis
     const Imports imports(library);
     const std::vector<std::string_view> &needed = imports.needed_libraries();
     if (std::find(needed.begin(), needed.end(), libstdcxx) != needed.end())
-        for (const auto &[name, address] : imports.unwinder_slots())
-            if (void *function = dlsym(unwinder, name); function && *address != function) {
-                if (write_slot(address, function))
-                    GST_INFO("bound %s in %s to libstdc++'s unwinder", name, imports.path());
-                else
-                    g_warning("An exception in %s will abort this process, which has two unwinders. Start it with "
-                              "LD_PRELOAD=libgcc_s.so.1.",
-                              imports.path());
-            }
+        bind_slots(imports, unwinder);
     for (const std::string_view name : needed)
         if (const Library dependency = loaded_library(name.data()))
             bind_with_dependencies(dependency.get(), unwinder, visited);
@@ -184,9 +202,14 @@ bool unwinders_differ()
 
 void bind_to_unwinder_of_libstdcxx(void *library)
 {
+    const Library unwinder = unwinder_of_libstdcxx();
+    if (!unwinder)
+        return;
+    // If they were loaded lazily, libstdc++ and the unwinder itself would get the other one at a slot's first call.
+    bind_slots(Imports(loaded_library(libstdcxx).get()), unwinder.get());
+    bind_slots(Imports(unwinder.get()), unwinder.get());
     std::set<void *> visited;
-    if (const Library unwinder = unwinder_of_libstdcxx())
-        bind_with_dependencies(library, unwinder.get(), visited);
+    bind_with_dependencies(library, unwinder.get(), visited);
 }
 
 void make_own_exceptions_safe()

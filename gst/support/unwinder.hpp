@@ -8,7 +8,8 @@
 //
 // No linker option cures that: a static libstdc++ helps neither the drivers nor a plugin that is linked into an
 // application's library. So in such a process, and only there, we redo those few bindings as the dynamic linker would
-// have made them earlier. Libraries that neither the plugin nor a driver needs are left alone.
+// have made them earlier. Libraries that neither the plugin nor a driver needs are left alone. The build option
+// unwinder-repair turns all of this off.
 #pragma once
 
 namespace gstcl {

@@ -245,6 +245,27 @@ GST_START_TEST(the_gray_world_measures_what_is_shown)
 }
 GST_END_TEST
 
+// The left half is a gray wall, and the right half a window in which every colour is clipped.
+GST_START_TEST(a_sensor_that_saturates_early_keeps_gray_and_white)
+{
+    Plane raw = flat_mosaic({925, 1850, 1480});
+    for (int y = 0; y < raw.height; y++)
+        for (int x = raw.width / 2; x < raw.width; x++)
+            raw.at(x, y) = 3700;
+    const Harness harness("clconvert dither=none white-balance-mode=gray-world white-level=3700");
+    harness.set_caps(bayer_caps("rggb12le", raw.width, raw.height), video_caps("RGB", raw.width, raw.height));
+    const Picture rgb = developed(harness, raw, "rggb12le");
+    for (size_t c = 0; c < 3; c++)
+        fail_unless(std::abs(rgb[c].at(8, 8) - 127.5) <= 0.5 && rgb[c].at(56, 8) == 255, "component %zu", c);
+    const std::string levels = "black-level=200 white-level=3000 white-balance-mode=gray-world";
+    harness.flush();
+    harness.set(levels);
+    raw = bayer_noise("rggb12le", raw.width, raw.height, 1);
+    EXPECT_WITHIN(compare(developed(harness, raw, "rggb12le"), reference_demosaic(raw, "rggb12le", levels)), 0.6,
+                  levels);
+}
+GST_END_TEST
+
 GST_START_TEST(regions_of_a_mosaic_fill_a_batch)
 {
     const Harness harness("cltensor width=12 height=12 max-regions=3");
@@ -311,7 +332,7 @@ GST_END_TEST
 GST_START_TEST(wrong_values_are_refused_by_name)
 {
     for (const std::string setting :
-         {"white-balance=<1.0,2.0>", "black-level=255", "input-bits=5", "color-matrix=<1.0,0.0,0.0>",
+         {"white-balance=<1.0,2.0>", "black-level=255", "white-level=256", "input-bits=5", "color-matrix=<1.0,0.0,0.0>",
           "color-matrix=<420,-120,-44,-60,380,-64,8,-140,388>"})
         EXPECT_MENTION(errors_of({"clconvert " + setting, bayer_caps("rggb", 16, 8), video_caps("RGB", 16, 8)}),
                        setting.substr(0, setting.find('=')));
@@ -321,8 +342,9 @@ GST_END_TEST
 GST_START_TEST(settings_without_an_effect_warn_by_name)
 {
     const std::string caps = video_caps("NV12", 16, 8);
-    for (const std::string setting : {"input-bits=10", "white-balance-mode=gray-world", "demosaic=directional",
-                                      "color-matrix=<2,0,0,0,1,0,0,0,1>", "raw-transfer=srgb"}) {
+    for (const std::string setting :
+         {"input-bits=10", "white-level=200", "white-balance-mode=gray-world", "demosaic=directional",
+          "color-matrix=<2,0,0,0,1,0,0,0,1>", "raw-transfer=srgb"}) {
         const Harness harness("clconvert " + setting);
         harness.set_caps(caps, caps);
         harness.process(blank_frame(video_info(caps)));
@@ -347,6 +369,7 @@ Suite *bayer_suite()
     tcase_add_test(tests, directional_demosaicing_at_any_size_and_crop);
     tcase_add_test(tests, the_gray_world_follows_the_scene_smoothly);
     tcase_add_test(tests, the_gray_world_measures_what_is_shown);
+    tcase_add_test(tests, a_sensor_that_saturates_early_keeps_gray_and_white);
     tcase_add_test(tests, regions_of_a_mosaic_fill_a_batch);
     tcase_add_test(tests, black_level_and_white_balance_change_while_playing);
     tcase_add_test(tests, cropped_turned_and_scaled_to_yuv);

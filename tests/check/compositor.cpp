@@ -54,9 +54,10 @@ void expect_random_layers(const std::string &lower, const std::string &upper, co
         };
         const std::string background = random.pick({"checker", "black", "white", "transparent"});
         const Rectangle below = random_place(inputs[0].info), above = random_place(inputs[1].info);
-        const std::string lower_settings = "video-direction=" + random.pick({"identity", "horiz", "180"}) +
-                                           " crop-rect=" + random.pick({"<>", "<3,1,20,21>", "<2.5,1.25,20,20>"});
-        const std::string upper_settings = "alpha=" + random.pick({"1", "0.3", "0.75"}) +
+        const std::string lower_settings =
+            "method=bilinear video-direction=" + random.pick({"identity", "horiz", "180"}) +
+            " crop-rect=" + random.pick({"<>", "<3,1,20,21>", "<2.5,1.25,20,20>"});
+        const std::string upper_settings = "method=bilinear alpha=" + random.pick({"1", "0.3", "0.75"}) +
                                            " operator=" + random.pick({"over", "over", "source", "add"}) +
                                            " premultiplied=" + (premultiplied ? "true" : "false");
         const std::string what = output + ": " + placed(below) + lower_settings + ", " + placed(above) + upper_settings;
@@ -313,6 +314,52 @@ GST_START_TEST(boxes_and_overlays_follow_their_picture_and_pointers_lead_back)
 }
 GST_END_TEST
 
+GST_START_TEST(thin_lines_survive_in_a_small_tile)
+{
+    const std::string input = video_caps("NV12", 128, 96);
+    Wall wall("clcompositor", video_caps("NV12", 32, 24));
+    wall.add(input, placed({0, 0, 32, 24}));
+    for (int column = 64; column < 68; column++) {
+        Picture line = flat_picture(video_info(input), {16, 128, 128});
+        for (int y = 0; y < 96; y++)
+            line[0].at(column, y) = 216;
+        const Picture small = composed(wall, {line});
+        EXPECT_WITHIN(compare({small[0].at(15, 9) + small[0].at(16, 9) + small[0].at(17, 9)}, {3 * 16 + 50.0}), 1.5,
+                      "a quarter of the line's light");
+    }
+}
+GST_END_TEST
+
+GST_START_TEST(a_position_that_no_frame_can_hold_is_refused_by_name)
+{
+    Wall wall("clcompositor", "video/x-raw,format=NV12");
+    wall.push(wall.add(tile, "xpos=2000000000 ypos=2000000000"), make_frame(noise(tile, 1)));
+    fail_if(wall.pull() != nullptr);
+    EXPECT_MENTION(wall.errors(), "xpos=2000000000");
+
+    Wall running("clcompositor", "video/x-raw,format=NV12");
+    running.add(tile);
+    composed(running, {noise(tile, 1)});
+    running.add(tile, "ypos=2000000000");
+    fail_unless_equals_int(composed(running, {noise(tile, 1), noise(tile, 2)}).info.height, 24);
+    EXPECT_MENTION(running.warnings(), "ypos=2000000000");
+}
+GST_END_TEST
+
+GST_START_TEST(hdr_inputs_make_an_sdr_wall_in_8_bits)
+{
+    for (const auto &[output, tag] : {std::pair("format=NV12", "bt601"),
+                                      {"format=P010_10LE", "bt2100-pq"},
+                                      {"format=NV12,colorimetry=bt2100-pq", "bt2100-pq"}}) {
+        const std::string input = video_caps("P010_10LE", 32, 24, ",colorimetry=bt2100-pq");
+        Wall wall("clcompositor", std::string("video/x-raw,") + output);
+        wall.push(wall.add(input, "alpha=0"), make_frame(noise(input, 1)));
+        const GstVideoInfo info = wall.await_caps();
+        fail_unless(gst_video_colorimetry_matches(&info.colorimetry, tag), "%s", output);
+    }
+}
+GST_END_TEST
+
 Suite *compositor_suite()
 {
     const auto [suite, tests] = new_suite("compositor");
@@ -323,10 +370,13 @@ Suite *compositor_suite()
     tcase_add_test(tests, new_caps_hold_from_the_first_frame_that_has_them);
     tcase_add_test(tests, every_frame_is_that_of_a_fresh_compositor);
     tcase_add_test(tests, boxes_and_overlays_follow_their_picture_and_pointers_lead_back);
+    tcase_add_test(tests, thin_lines_survive_in_a_small_tile);
+    tcase_add_test(tests, a_position_that_no_frame_can_hold_is_refused_by_name);
     TCase *sweeps = tcase_create("sweeps");
     tcase_set_timeout(sweeps, 0);
     suite_add_tcase(suite, sweeps);
     tcase_add_loop_test(sweeps, layers_in_other_kinds_of_format, 0, 3);
+    tcase_add_test(sweeps, hdr_inputs_make_an_sdr_wall_in_8_bits);
     tcase_add_test(sweeps, bayer_input_turned_by_its_tag);
     tcase_add_test(sweeps, a_new_bayer_order_holds_from_the_first_frame_that_has_it);
     return suite;

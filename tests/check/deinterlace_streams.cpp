@@ -296,10 +296,13 @@ GST_START_TEST(downstream_has_a_say_in_the_automatic_choices)
         harness.set_caps(tv + top_field_first, "video/x-raw,framerate=" + std::to_string(rate) + "/1");
         fail_unless_equals_int(run_stream(harness, scenes(2)).size(), rate / 15);
     }
-    const Harness harness("cldeinterlace");
-    harness.set_caps(tv + top_field_first, "video/x-raw,interlace-mode=interleaved");
-    harness.process(timed(0));
-    EXPECT_MENTION(harness.warnings(), "Not deinterlacing");
+    for (const std::string mode : {"auto", "auto-strict"}) {
+        const Harness harness("cldeinterlace mode=" + mode +
+                              " ! capsfilter caps=video/x-raw,interlace-mode=interleaved");
+        harness.set_caps(tv + top_field_first, "video/x-raw");
+        harness.process(timed(0));
+        EXPECT_MENTION(harness.warnings(), "Not deinterlacing");
+    }
 }
 GST_END_TEST
 

@@ -206,7 +206,7 @@ GST_START_TEST(bad_values_are_refused_by_name)
         {"perspective=<0.1,0.2,0.3,0.4,0.5,0.6,0.7,0.8,0.9>", "perspective is singular"},
         {"perspective=<a,b,c,d,e,f,g,h,i>", "perspective is singular, or not all numbers"},
         {"perspective=<1,0,0,0,1,0>", "perspective has the length 6"},
-        {"camera-matrix=<50,0,32,0,50,24,0,0,1>", "camera-matrix has the length 9"},
+        {"camera-matrix=<50,0,0,0,50,0,32,24,1>", "has to be transposed"},
         {"camera-matrix=<0,50,32,24>", "camera-matrix is singular"},
         {lens + "new-camera-matrix=<1,2,3>", "new-camera-matrix has the length 3"},
         {lens + "distortion=<1,2,3,4,5,6>", "distortion has the length 6"},

@@ -42,6 +42,13 @@ def opencv_throws():
         print("caught")
 
 
+def lazy_module_throws():
+    """ctypes and Python's imports bind all of a library at once, so this calls dlopen() itself."""
+    dlopen = ctypes.CDLL(None).dlopen
+    dlopen.restype = ctypes.c_void_p
+    assert ctypes.CDLL("", handle=dlopen(os.environb[b"THROWING_MODULE"], os.RTLD_LAZY)).throw_and_catch() == 1
+
+
 def pyopencl_lists_devices():
     import pyopencl
     assert any(platform.get_devices() for platform in pyopencl.get_platforms())

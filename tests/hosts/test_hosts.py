@@ -44,6 +44,9 @@ class Neighbours(unittest.TestCase):
     def test_with_pocl_alone(self):
         self.expect_to_work(["cv2 gst", "cv2 gst pyopencl_lists_devices"], ONLY_POCL)
 
+    def test_a_lazily_bound_libstdcxx_that_has_thrown_once(self):
+        self.expect_to_work(["lazy_module_throws gst", "lazy_module_throws gst lazy_module_throws"], ONLY_POCL)
+
     def test_linked_into_a_library(self):
         self.expect_to_work(["cv2 static", "static cv2"], EVERY_DRIVER)
 

@@ -53,7 +53,8 @@ class Positions(unittest.TestCase):
             distortion = coefficients[:count]
             ideal, _ = cv2.getOptimalNewCameraMatrix(CAMERA, distortion, SIZE, alpha)
             expected, _ = cv2.initUndistortRectifyMap(CAMERA, distortion, None, ideal, SIZE, cv2.CV_32FC2)
-            self.check(f"distortion={array(distortion)} camera-matrix={camera(CAMERA)} new-camera-matrix={camera(ideal)}",
+            projection = np.column_stack([ideal, np.zeros(3)]) if count == 5 else ideal
+            self.check(f"distortion={array(distortion)} camera-matrix={array(CAMERA)} new-camera-matrix={array(projection)}",
                        expected)
 
     def test_fisheye(self):

@@ -108,7 +108,8 @@ void reference_blend(Picture &frame, const Picture &source, const Rectangle &pla
     const bool replaces = mode == "source";
     const bool premultiplied =
         has_alpha && settings.text("premultiplied", "false") == "true" && (!replaces || frame_has_alpha);
-    const Picture layer = resampled(source, frame, geometry, settings, has_alpha && (!replaces || premultiplied));
+    stretched.set("method", settings.text("method", "bilinear2"));
+    const Picture layer = resampled(source, frame, geometry, stretched, has_alpha && (!replaces || premultiplied));
     const Picture under = frame;
     const ColourSpace from(layer), to(frame);
     const Rectangle &shown = geometry.picture;

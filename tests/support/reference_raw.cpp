@@ -94,9 +94,10 @@ Colour directional_demosaic(const Mosaic &mosaic, int x, int y)
     return {green + differences[0].result(), green, green + differences[2].result()};
 }
 
-double above_black(double code, const std::string &format, double black)
+double above_black(double code, const std::string &format, const Settings &settings)
 {
-    return (code - black) / ((1 << bayer_depth(format)) - 1 - black);
+    const double black = settings.number("black-level", 0), white = settings.number("white-level", 0);
+    return (code - black) / ((white > 0 ? white : (1 << bayer_depth(format)) - 1) - black);
 }
 
 // The first pixels of the cells that are measured along one axis.
@@ -114,11 +115,10 @@ std::vector<int> grid_places(int start, int length)
 std::vector<double> reference_gray_world(const Plane &raw, const std::string &format, const Rectangle &part,
                                          const Settings &settings)
 {
-    const double black = settings.number("black-level", 0);
     std::array<std::vector<double>, 3> samples;
     for (const int y : grid_places(part.y, part.height)) {
         for (const int x : grid_places(part.x, part.width)) {
-            const auto at = [&](int i) { return above_black(raw.at(x + i % 2, y + i / 2), format, black); };
+            const auto at = [&](int i) { return above_black(raw.at(x + i % 2, y + i / 2), format, settings); };
             for (int i = 0; i < 4 && std::max({at(0), at(1), at(2), at(3)}) <= 15.0 / 16; i++)
                 samples[filter_colour(format, i % 2, i / 2)].push_back(at(i));
         }
@@ -135,7 +135,6 @@ std::vector<double> reference_gray_world(const Plane &raw, const std::string &fo
 
 Picture reference_demosaic(const Plane &raw, const std::string &format, const Settings &settings)
 {
-    const double black = settings.number("black-level", 0);
     std::vector<double> gains = settings.numbers("white-balance", {1, 1, 1});
     if (settings.text("white-balance-mode", "manual") == "gray-world") {
         const std::vector<double> measured = reference_gray_world(raw, format, {0, 0, raw.width, raw.height}, settings);
@@ -145,7 +144,7 @@ Picture reference_demosaic(const Plane &raw, const std::string &format, const Se
     for (int y = 0; y < raw.height; y++)
         for (int x = 0; x < raw.width; x++)
             mosaic.values.at(x, y) =
-                std::clamp(above_black(raw.at(x, y), format, black) * gains[mosaic.colour(x, y)], 0.0, 1.0);
+                std::clamp(above_black(raw.at(x, y), format, settings) * gains[mosaic.colour(x, y)], 0.0, 1.0);
 
     const auto demosaic = settings.text("demosaic", "linear") == "linear" ? linear_demosaic : directional_demosaic;
     const std::vector<double> matrix = settings.numbers("color-matrix", {1, 0, 0, 0, 1, 0, 0, 0, 1});

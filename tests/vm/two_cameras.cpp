@@ -29,7 +29,8 @@ class TwoCameras {
 public:
     TwoCameras()
     {
-        std::string line = "clcompositor name=wall emit-signals=true";
+        // The warm-up has compiled the kernels for this method.
+        std::string line = "clcompositor name=wall emit-signals=true sink_0::method=bilinear sink_1::method=bilinear";
         for (const int i : {0, 1})
             for (const auto &[name, value] : {std::pair("xpos", camera_places[i].x),
                                               {"ypos", camera_places[i].y},
@@ -118,7 +119,7 @@ GST_START_TEST(a_wall_of_two_cameras)
             const Picture output = frame.output.picture();
             Picture expected = reference_background(output.info, "checker");
             for (const size_t i : {0, 1}) {
-                reference_blend(expected, frame.inputs[i].picture(), camera_places[i]);
+                reference_blend(expected, frame.inputs[i].picture(), camera_places[i], "method=bilinear");
                 // The second camera is the multi-planar one.
                 ck_assert_uint_eq(frame.inputs[i].dma_bufs.size(), i + 1);
             }

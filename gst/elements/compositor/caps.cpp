@@ -3,6 +3,7 @@
 
 #include "caps/size_fixation.hpp"
 #include "elements/compositor/input.hpp"
+#include "ports/bus.hpp"
 
 #include <algorithm>
 
@@ -25,7 +26,29 @@ bool is_active(GstVideoAggregator *element, GstPad *pad)
     return active;
 }
 
-InputNeeds needs_of_inputs(GstVideoAggregator *element, const SizeRules &rules)
+// The length that the output needs for a picture. A centred one has the same margin after it as before it.
+int64_t end_of(int position, int margin, int length)
+{
+    return length + std::max<int64_t>(int64_t{position} + 2 * margin, 0);
+}
+
+// A stream that already runs must not end for a pad that was moved, and keeps to the other pictures.
+bool is_within_reach(GstPad *pad, const GstStructure *output, const char *field, const char *property, int position,
+                     int64_t end)
+{
+    if (end <= max_side || gst_value_is_fixed(gst_structure_get_value(output, field)))
+        return true;
+    const Owned<GstElement> element(gst_pad_get_parent_element(pad));
+    const Error error(Error::Kind::Settings, on_pad(pad, property), "=", position, " would make the output's ", field,
+                      " ", end, ", which is beyond the limit of ", max_side,
+                      ". Correct it, or give the output a size in its caps.");
+    if (!element || !gst_pad_has_current_caps(GST_AGGREGATOR_SRC_PAD(element.get())))
+        throw Error(error);
+    post_warning(GST_OBJECT_CAST(element.get()), error.kind(), error.what());
+    return false;
+}
+
+InputNeeds needs_of_inputs(GstVideoAggregator *element, const SizeRules &rules, const GstStructure *output)
 {
     InputNeeds needs;
     for (const Owned<GstPad> &pad : sink_pads_of(GST_ELEMENT_CAST(element))) {
@@ -35,13 +58,14 @@ InputNeeds needs_of_inputs(GstVideoAggregator *element, const SizeRules &rules)
         const Rect box = format ? settings->box(*format, rules) : Rect{};
         if (box.empty() || !is_active(element, pad.get()))
             continue;
-        // A centred picture has the same margin after it as before it.
-        const auto end = [](int position, int margin, int length) {
-            return static_cast<int>(
-                std::min<int64_t>(length + std::max<int64_t>(int64_t{position} + 2 * margin, 0), max_side));
+        const int64_t right = end_of(settings->x, box.x, box.width);
+        const int64_t bottom = end_of(settings->y, box.y, box.height);
+        const auto holding = [](int length, int64_t end) {
+            return static_cast<int>(std::clamp<int64_t>(end, length, max_side));
         };
-        needs.size = {std::max(needs.size.width, end(settings->x, box.x, box.width)),
-                      std::max(needs.size.height, end(settings->y, box.y, box.height))};
+        if (is_within_reach(pad.get(), output, "width", "xpos", settings->x, right) &&
+            is_within_reach(pad.get(), output, "height", "ypos", settings->y, bottom))
+            needs.size = {holding(needs.size.width, right), holding(needs.size.height, bottom)};
         const GstVideoInfo &info = GST_VIDEO_AGGREGATOR_PAD(pad.get())->info;
         if (info.fps_d > 0 &&
             gst_util_fraction_compare(info.fps_n, info.fps_d, needs.rate.numerator, needs.rate.denominator) > 0)
@@ -103,10 +127,11 @@ Owned<GstCaps> choose_compositor_caps(GstVideoAggregator *element, const GstCaps
         gst_structure_get_fraction(output.get(), par_field, &rules.output_aspect.numerator,
                                    &rules.output_aspect.denominator);
     }
-    const auto [size, rate] = needs_of_inputs(element, rules);
-    gst_structure_fixate_field_nearest_int(output.get(), "width", size.width);
-    gst_structure_fixate_field_nearest_int(output.get(), "height", size.height);
-    gst_structure_fixate_field_nearest_fraction(output.get(), "framerate", rate.numerator, rate.denominator);
+    const InputNeeds needs = needs_of_inputs(element, rules, output.get());
+    gst_structure_fixate_field_nearest_int(output.get(), "width", needs.size.width);
+    gst_structure_fixate_field_nearest_int(output.get(), "height", needs.size.height);
+    gst_structure_fixate_field_nearest_fraction(output.get(), "framerate", needs.rate.numerator,
+                                                needs.rate.denominator);
     gst_structure_fixate(output.get());
     append_styled(result, output.get(), {}, structures.front().style);
     return result;

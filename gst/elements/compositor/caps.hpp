@@ -15,7 +15,7 @@ Owned<GstCaps> compositor_source_template();
 Owned<GstCaps> compositor_sink_caps(GstPad *sink_pad, GstPad *source_pad, const GstCaps *filter);
 
 // Picks from what downstream takes: the inputs' main format, their highest rate, and a size that holds all their
-// pictures. Empty if none is usable.
+// pictures. Empty if none is usable. At the start it throws for a picture that no frame could hold.
 Owned<GstCaps> choose_compositor_caps(GstVideoAggregator *element, const GstCaps *candidates, CapsStyle style,
                                       bool zero_size_is_unscaled);
 

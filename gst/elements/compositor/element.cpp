@@ -238,11 +238,18 @@ static void init_child_proxy(gpointer interface, gpointer)
 {
     auto *proxy = static_cast<GstChildProxyInterface *>(interface);
     proxy->get_children_count = [](GstChildProxy *element) -> guint {
-        return sink_pads_of(GST_ELEMENT(element)).size();
+        GST_OBJECT_LOCK(element);
+        const guint count = GST_ELEMENT_CAST(element)->numsinkpads;
+        GST_OBJECT_UNLOCK(element);
+        return count;
     };
+    // A launch line looks through all pads for each of its properties whenever one is added, so this has to be cheap.
     proxy->get_child_by_index = [](GstChildProxy *element, guint index) {
-        std::vector<Owned<GstPad>> pads = sink_pads_of(GST_ELEMENT(element));
-        return index < pads.size() ? G_OBJECT(pads[index].release()) : nullptr;
+        GST_OBJECT_LOCK(element);
+        gpointer pad = g_list_nth_data(GST_ELEMENT_CAST(element)->sinkpads, index);
+        GObject *child = pad ? G_OBJECT(gst_object_ref(pad)) : nullptr;
+        GST_OBJECT_UNLOCK(element);
+        return child;
     };
 }
 

@@ -20,7 +20,12 @@ struct SizeRules {
 // The properties of one of clcompositor's sink pads. Only a few of a converter's properties are installed on the pad,
 // and converter-config can set most of the others.
 struct PadSettings : ConverterSettings {
-    PadSettings() : ConverterSettings({}) { add_borders = false; }
+    PadSettings() : ConverterSettings({})
+    {
+        add_borders = false;
+        // A wall's tiles are far smaller than their inputs, and two taps would skip most pixels.
+        method = Method::Bilinear2;
+    }
 
     int x = 0;
     int y = 0;

@@ -48,10 +48,15 @@ unsigned highest_raw_code(const Scene &scene)
     return (1u << scene.source.format.depth()) - 1;
 }
 
+unsigned raw_white(const Scene &scene)
+{
+    return scene.options.raw.white != 0 ? scene.options.raw.white : highest_raw_code(scene);
+}
+
 BayerReader sensor_reader(const Scene &scene)
 {
     const RawOptions &raw = scene.options.raw;
-    const double range = highest_raw_code(scene) - raw.black;
+    const double range = raw_white(scene) - raw.black;
     BayerReader reader = {.pattern = scene.source.format.bayer.value_or(BayerPattern{}),
                           .black = static_cast<double>(raw.black),
                           .gains = {raw.gains[0] / range, raw.gains[1] / range, raw.gains[2] / range}};
@@ -219,9 +224,14 @@ std::vector<Step> raw_steps(const Scene &scene)
 void check_raw_options(const Scene &scene)
 {
     const PixelFormat &format = scene.source.format;
-    if (const unsigned black = scene.options.raw.black; format.bayer && black >= highest_raw_code(scene))
+    if (!format.bayer)
+        return;
+    if (raw_white(scene) > highest_raw_code(scene))
+        throw Error(Error::Kind::Settings, "white-level=", raw_white(scene), " is beyond the codes of ", format.name,
+                    " input. Set it to at most ", highest_raw_code(scene), ", or to 0 for that.");
+    if (const unsigned black = scene.options.raw.black; black >= raw_white(scene))
         throw Error(Error::Kind::Settings, "black-level=", black, " leaves no range in ", format.name,
-                    " input. Set it below ", highest_raw_code(scene), ".");
+                    " input. Set it below the white-level of ", raw_white(scene), ".");
 }
 
 const GrayWorld *gray_world_of(const Step &step)
