@@ -20,6 +20,7 @@ GstEvent *FrameDrawer::map_navigation(GstEvent *event) const
 
 void FrameDrawer::stop()
 {
+    pictures_.stop();
     overlays_.stop();
     drawing_.reset();
     drawn_for_.reset();
@@ -97,8 +98,7 @@ void FrameDrawer::inspect(const std::shared_ptr<const Negotiated> &negotiated, G
     view.cropped = whole(view.frame);
     const Drawing &drawing = drawing_for(negotiated, std::move(view));
     Submission submission(session_);
-    submission.run(negotiated->job.user_task, drawing.scene, input_.bind(submission, source), std::nullopt,
-                   negotiated->settings->require_zero_copy);
+    pictures_.add(submission, *negotiated, drawing, input_.bind(submission, source), std::nullopt);
     submission.finish();
 }
 
@@ -114,12 +114,8 @@ Owned<GstBuffer> FrameDrawer::draw(const std::shared_ptr<const Negotiated> &nego
         view.cropped = whole(view.frame);
     }
     const Drawing &drawing = drawing_for(negotiated, std::move(view));
-    return make_frame(*negotiated, input, drawing, slots, [&](Submission &submission, const DevicePlanes &target) {
-        const DevicePlanes planes = input_.bind(submission, source);
-        if (const auto &task = negotiated->job.user_task)
-            submission.run(task, drawing.scene, planes, target, negotiated->settings->require_zero_copy);
-        else
-            submission.draw(drawing.scene, planes, target);
+    return make_frame(*negotiated, input, drawing, slots, [&](Submission &submission, const Planes &target) {
+        pictures_.add(submission, *negotiated, drawing, input_.bind(submission, source), target);
     });
 }
 
@@ -136,18 +132,16 @@ Owned<GstBuffer> FrameDrawer::draw_due(const std::shared_ptr<const Negotiated> &
         Picture stored = format.picture;
         stored.size = due->own().layout.size;
         FieldTask task = {&stored, &drawing.scene->source, due->method, due->is_top, is_one_field(format)};
-        const auto make_pixels = [&](Submission &submission, const DevicePlanes &target) {
+        const auto make_pixels = [&](Submission &submission, const Planes &target) {
             for (size_t i = 0; i < task.fields.size(); i++) {
                 const HeldFrame *field = suspect = due->fields[i];
                 // A buffer that holds several of the fields is bound only once.
                 const size_t first = std::ranges::find(due->fields, field) - due->fields.begin();
                 const Frame frame(field->buffer.get(), format, field->layout, field->held);
-                task.fields[i] = {first < i ? task.fields[first].planes : input_.bind(submission, frame), field->held};
+                task.fields[i] = {first < i ? task.fields[first].planes : Planes(input_.bind(submission, frame)),
+                                  field->held};
             }
-            if (task.method && drawing.changes_nothing)
-                submission.deinterlace(task, target);
-            else
-                submission.draw(drawing.scene, submission.deinterlace(task), target);
+            pictures_.add_deinterlaced(submission.planner(), drawing, task, target);
         };
         Owned<GstBuffer> output = make_frame(*negotiated, due->own().buffer.get(), drawing, {}, make_pixels);
         due->stamp(output.get());
@@ -167,14 +161,14 @@ Owned<GstBuffer> FrameDrawer::make_frame(const Negotiated &negotiated, GstBuffer
     const Frame target(output.get(), negotiated.output, layout_of(output.get(), negotiated.output));
     {
         Submission submission(session_);
-        const DevicePlanes target_planes = output_.bind(submission, target);
-        make_pixels(submission, target_planes);
-        Painter &painter = submission.paint(negotiated.output.picture, target_planes);
-        paint_masks(painter, negotiated, drawing);
+        const Canvas canvas = {&negotiated.output.picture, output_.bind(submission, target)};
+        make_pixels(submission, canvas.planes);
+        Planner &planner = submission.planner();
+        paint_masks(planner, canvas, negotiated, drawing);
         if (negotiated.job.draws_regions)
-            outline_regions(painter, negotiated, drawing, input);
+            outline_regions(planner, canvas, negotiated, drawing, input);
         if (blends)
-            overlays_.paint(session_, input,
+            overlays_.paint(session_, planner, canvas, input,
                             {negotiated.input.picture, negotiated.output.picture,
                              caps_to_frame(drawing.view, negotiated.input), drawing.placements.front()});
         submission.finish();

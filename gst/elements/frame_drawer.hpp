@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "elements/negotiated.hpp"
+#include "elements/picture_planner.hpp"
 #include "metas/detections.hpp"
 #include "ports/input_port.hpp"
 #include "ports/output_port.hpp"
@@ -15,7 +15,7 @@ namespace gstcl {
 class FrameDrawer {
 public:
     FrameDrawer(const LiveSettings &settings, Session &session, InputPort &input, OutputPort &output)
-        : settings_(settings), session_(session), input_(input), output_(output)
+        : settings_(settings), session_(session), input_(input), output_(output), pictures_(session)
     {
     }
 
@@ -24,6 +24,7 @@ public:
 
     // The streaming thread calls the rest, as do state changes.
     void stop();
+    PicturePlanner &pictures() { return pictures_; }
     // Whether the buffer has overlays that have to go into the picture.
     bool must_blend(const Negotiated &negotiated, GstBuffer *input);
     // Works out what is to be drawn for this view, unless that is the same as for the last frame.
@@ -37,7 +38,7 @@ public:
 
 private:
     // It binds the input, and adds to the submission the work that makes the target's pixels.
-    using MakePixels = std::function<void(Submission &, const DevicePlanes &target)>;
+    using MakePixels = std::function<void(Submission &, const Planes &target)>;
 
     Owned<GstBuffer> make_frame(const Negotiated &negotiated, GstBuffer *input, const Drawing &drawing,
                                 std::span<const Detection> slots, const MakePixels &make_pixels);
@@ -48,6 +49,7 @@ private:
     Session &session_;
     InputPort &input_;
     OutputPort &output_;
+    PicturePlanner pictures_;
     OverlayLayers overlays_;
 
     // The last frame's drawing, and the negotiated value that it was made for.

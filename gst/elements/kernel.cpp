@@ -12,6 +12,7 @@
 #include "caps/caps_styles.hpp"
 #include "elements/base.hpp"
 #include "elements/negotiated.hpp"
+#include "nodes/user/task.hpp"
 #include "ports/session.hpp"
 
 using namespace gstcl;
@@ -39,15 +40,14 @@ struct UserCodeSettings : Settings {
         return job;
     }
 
-    void compile(Job &job, const Negotiated *earlier, Session &session) const override
+    void compile(Job &job, const Negotiated *earlier, Session &session, Urgency urgency) const override
     {
         const UserValues values = {parameters.get(), state_size, result_size,
                                    wanted_sizes(global_size, local_size, job.user_code->names.size())};
-        Device &opened = *session.device();
         const auto program = earlier && earlier->job.user_code == job.user_code
                                  ? earlier->job.user_task->program
-                                 : std::make_shared<const UserProgram>(job.user_code, opened, session.while_waiting());
-        job.user_task = std::make_shared<UserTask>(program, values, opened.handle());
+                                 : session.compile(job.user_code, urgency);
+        job.user_task = std::make_shared<UserTask>(program, values, session.device()->handle());
         std::ranges::copy(job.user_task->warnings, std::back_inserter(job.warnings));
     }
 

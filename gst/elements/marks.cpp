@@ -3,6 +3,8 @@
 
 #include "metas/detections.hpp"
 #include "metas/movement.hpp"
+#include "nodes/paint/fill.hpp"
+#include "nodes/paint/pixelate.hpp"
 
 #include <algorithm>
 
@@ -19,27 +21,25 @@ int outline_thickness(Size frame)
 
 } // namespace
 
-void paint_masks(Painter &painter, const Negotiated &negotiated, const Drawing &drawing)
+void paint_masks(Planner &planner, const Canvas &canvas, const Negotiated &negotiated, const Drawing &drawing)
 {
     const Options &options = negotiated.job.options;
-    for (const Cover &cover : drawing.covers) {
-        if (negotiated.job.mask_style == MaskStyle::Pixelate)
-            painter.pixelate(cover);
-        else
-            painter.fill({cover.rect, paint_colour(options.border_argb, negotiated.output.picture, options.tensor)},
-                         cover.slot);
-    }
+    if (negotiated.job.mask_style == MaskStyle::Pixelate)
+        return add_pixelation(planner, canvas, drawing.covers);
+    for (const Cover &cover : drawing.covers)
+        add_fill(planner, canvas.slot(cover.slot),
+                 {cover.rect, paint_colour(options.border_argb, negotiated.output.picture, options.tensor)});
 }
 
-void outline_regions(Painter &painter, const Negotiated &negotiated, const Drawing &drawing, GstBuffer *input)
+void outline_regions(Planner &planner, const Canvas &canvas, const Negotiated &negotiated, const Drawing &drawing,
+                     GstBuffer *input)
 {
     const Picture &output = negotiated.output.picture;
     const Colour colour = paint_colour(outline_argb, output, negotiated.job.options.tensor);
     for (const Detection &detection : negotiated.job.regions.choose(input))
         for (size_t slot = 0; slot < drawing.placements.size(); slot++)
-            painter.fill(
-                {moved_box(detection.box, drawing.placements[slot]), colour, {}, outline_thickness(output.size)},
-                static_cast<int>(slot));
+            add_fill(planner, canvas.slot(static_cast<int>(slot)),
+                     {moved_box(detection.box, drawing.placements[slot]), colour, {}, outline_thickness(output.size)});
 }
 
 } // namespace gstcl

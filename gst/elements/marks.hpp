@@ -3,11 +3,12 @@
 #pragma once
 
 #include "elements/negotiated.hpp"
-#include "nodes/paint/painter.hpp"
+#include "nodes/paint/canvas.hpp"
 
 namespace gstcl {
 
-void paint_masks(Painter &painter, const Negotiated &negotiated, const Drawing &drawing);
-void outline_regions(Painter &painter, const Negotiated &negotiated, const Drawing &drawing, GstBuffer *input);
+void paint_masks(Planner &planner, const Canvas &canvas, const Negotiated &negotiated, const Drawing &drawing);
+void outline_regions(Planner &planner, const Canvas &canvas, const Negotiated &negotiated, const Drawing &drawing,
+                     GstBuffer *input);
 
 } // namespace gstcl

@@ -17,6 +17,7 @@ plugin_sources += files(
   'metamux/results.cpp',
   'negotiated.cpp',
   'negotiator.cpp',
+  'picture_planner.cpp',
   'plugin.cpp',
   'tensor.cpp',
   'transform.cpp',

@@ -84,8 +84,16 @@ std::string Negotiator::explain_mismatch(const Settings &settings, const GstCaps
 Job Negotiator::job_for(const Settings &settings)
 {
     Job job = settings.job(current_.get());
-    settings.compile(job, current_.get(), session_);
+    settings.compile(job, current_.get(), session_, may_postpone() ? Urgency::Soon : Urgency::Now);
     return job;
+}
+
+// A change is postponed here, before downstream hears of any caps that it brings.
+void Negotiator::complete(Negotiated &next)
+{
+    next.complete();
+    if ((next.obstacle || next.job.user_task) && may_postpone() && !hooks_.has_kernels(next))
+        throw Postponed();
 }
 
 bool Negotiator::negotiate(GstCaps *input_caps)
@@ -130,9 +138,9 @@ void Negotiator::negotiate(const SharedCaps &input_caps, std::optional<Size> met
                                                    take_string(gst_caps_to_string(input_caps.get())),
                                                    ". Check the caps that follow the element."));
         }
-        next->complete();
+        complete(*next);
         if (current_ && !continues_fields(*current_, *next))
-            push_held_frames_();
+            hooks_.push_held_frames();
         if (!are_equal(next->output_caps, shared(gst_pad_get_current_caps(output_.pad()))) &&
             !gst_pad_push_event(output_.pad(), gst_event_new_caps(next->output_caps.get())))
             throw Interrupted();
@@ -186,7 +194,7 @@ void Negotiator::follow(std::optional<Size> meta_crop)
         next->job.tone_mapping != current_->job.tone_mapping || !next->choose_output() ||
         next->output_caps != current_->output_caps)
         return negotiate(SharedCaps(current_->input_caps), meta_crop);
-    next->complete();
+    complete(*next);
     if (current_->obstacle && !next->obstacle)
         output_.leave_pool_to_upstream();
     replace(std::move(next));

@@ -22,12 +22,17 @@ struct Mismatch : Error {
 // element when the caps come out as they were, and reports a flush as a failure.
 class Negotiator {
 public:
-    // `push_held_frames` is called before a negotiation takes effect if the deinterlacer's held frames could not be
-    // drawn afterwards.
+    struct Hooks {
+        // Called before a negotiation takes effect if the deinterlacer's held frames could not be drawn afterwards.
+        std::function<void()> push_held_frames;
+        // Whether frames could be made at once under that value.
+        std::function<bool(const Negotiated &)> has_kernels;
+    };
+
     Negotiator(GstBaseTransform *element, LiveSettings &settings, Session &session, InputPort &input,
-               OutputPort &output, std::function<void()> push_held_frames)
+               OutputPort &output, Hooks hooks)
         : element_(element), settings_(settings), session_(session), input_(input), output_(output),
-          push_held_frames_(std::move(push_held_frames))
+          hooks_(std::move(hooks))
     {
     }
 
@@ -48,7 +53,9 @@ public:
     void stop();
 
 private:
+    bool may_postpone() { return session_.is_in_a_hurry() && settings_.can_postpone(); }
     Job job_for(const Settings &settings);
+    void complete(Negotiated &next);
     void negotiate(const SharedCaps &input_caps, std::optional<Size> meta_crop);
     void settle_overlays(Negotiated &next) const;
     std::string explain_mismatch(const Settings &settings, const GstCaps *input_caps) const;
@@ -59,7 +66,7 @@ private:
     Session &session_;
     InputPort &input_;
     OutputPort &output_;
-    const std::function<void()> push_held_frames_;
+    const Hooks hooks_;
     // It outlasts stop(), since an application may restart the pipeline when its camera comes back.
     StaleGeometry stale_geometry_;
 

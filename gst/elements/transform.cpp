@@ -12,7 +12,9 @@ namespace gstcl {
 Transform::Transform(GstBaseTransform *element, GObjectClass *klass, const Settings &defaults, LiveSettings::Copy copy)
     : element_(element), settings_(GST_OBJECT_CAST(element), klass, defaults, copy), session_(GST_OBJECT_CAST(element)),
       input_(element->sinkpad, session_), output_(element->srcpad, session_),
-      negotiator_(element, settings_, session_, input_, output_, [this] { push_held_frames(Changes::Ignore); }),
+      negotiator_(element, settings_, session_, input_, output_,
+                  {[this] { push_held_frames(Changes::Ignore); },
+                   [this](const Negotiated &next) { return drawer_.pictures().has_kernels(next); }}),
       drawer_(settings_, session_, input_, output_)
 {
 }
@@ -55,11 +57,16 @@ void Transform::stop()
 GstFlowReturn Transform::negotiate(GstCaps *input_caps)
 try {
     refuse_forked_child();
+    if (input_caps)
+        session_.forget_upstream();
     if (!negotiator_.negotiate(input_caps))
         return GST_FLOW_NOT_NEGOTIATED;
+    const auto negotiated = negotiator_.current();
     // Navigation events may come before the first frame with the new caps.
-    if (const auto negotiated = negotiator_.current(); input_caps)
+    if (input_caps)
         drawer_.drawing_for(negotiated, negotiated->plain_drawing->view);
+    // A live source sends its caps while the pipeline is still paused, which is time to build kernels in.
+    drawer_.pictures().look_ahead(*negotiated);
     return GST_FLOW_OK;
 } catch (const Mismatch &mismatch) {
     return refuse(mismatch);
@@ -108,7 +115,7 @@ void Transform::take_event(Owned<GstEvent> &event)
         fields_.clear();
         set_flushing(false);
         release_producer();
-        session_.forget_earlier_frames();
+        drawer_.pictures().restart();
         break;
     case GST_EVENT_STREAM_START:
         release_producer();
@@ -166,7 +173,7 @@ try {
     }
     Owned<GstBuffer> made;
     if (input) {
-        settings_.take_changes();
+        settings_.take_changes(session_.is_building());
         made = settings_.attempt([&] { return make_output(input.get()); });
     }
     if (!made)
@@ -178,7 +185,7 @@ try {
     // If the input passes through, dropping this reference makes it writable again.
     input.reset();
     if (const auto task = negotiator_.current()->job.user_task; task && task->result_size > 0)
-        made = with_result_meta(std::move(made), session_.user_runner().result(), session_.owner());
+        made = with_result_meta(std::move(made), drawer_.pictures().user_result(), session_.owner());
     *output = made.release();
     return GST_FLOW_OK;
 } catch (const BadFrame &fault) {
@@ -197,6 +204,7 @@ try {
 void Transform::confirm_settings()
 {
     settings_.confirm();
+    session_.count_as_begun();
     const Settings &settings = *settings_.in_force();
     session_.warn_of_other_device(settings.device);
     tags_.correct(output_.pad(), settings.follows_tag());
@@ -236,7 +244,9 @@ std::optional<Size> Transform::meta_crop_of(GstBuffer *input)
 bool Transform::can_pass(GstBuffer *input)
 {
     const auto negotiated = negotiator_.current();
-    if (negotiated->obstacle || drawer_.must_blend(*negotiated, input) ||
+    // A live stream goes on without its overlays until it can draw.
+    const auto can_draw = [&] { return !session_.is_in_a_hurry() || drawer_.pictures().has_kernels(*negotiated); };
+    if (negotiated->obstacle || (drawer_.must_blend(*negotiated, input) && can_draw()) ||
         (gst_buffer_get_video_crop_meta(input) && !output_.downstream_reads(GST_VIDEO_CROP_META_API_TYPE)))
         return false;
     const FrameLayout layout = input_.layout_of(input, negotiated->input, negotiated->settings->input_stride);
@@ -262,7 +272,7 @@ Owned<GstBuffer> Transform::next_due_output(Changes changes)
     const auto follow_and_draw = [&] {
         // Each field has a time of its own, so an animated property moves with every output frame.
         if (sync_values_at(fields_.next_time()))
-            settings_.take_changes();
+            settings_.take_changes(session_.is_building());
         return settings_.attempt([&] {
             negotiator_.follow(negotiator_.current()->meta_crop);
             return draw_due();

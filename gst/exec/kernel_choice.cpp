@@ -2,7 +2,8 @@
 #include "exec/kernel_choice.hpp"
 
 #include "opencl/binary_cache.hpp"
-#include "opencl/programs.hpp"
+#include "opencl/program_builder.hpp"
+#include "support/error.hpp"
 #include "support/log.hpp"
 
 #include <charconv>
@@ -31,15 +32,6 @@ std::optional<GroupSize> parse_group(std::string_view text)
         return std::nullopt;
     const bool fits = std::min(group[0], group[1]) > 0 && std::max(group[0], group[1]) <= largest_side;
     return fits ? std::optional(group) : std::nullopt;
-}
-
-// GST_OPENCL_LANES names each kind by a vector width.
-KernelKind kind_with_lanes(const std::string &lanes)
-{
-    if (lanes != "2" && lanes != "4" && lanes != "8")
-        throw Error(Error::Kind::Settings, "GST_OPENCL_LANES=", lanes,
-                    " is no number of lanes. Set it to 2, 4 or 8, or unset it.");
-    return lanes == "2" ? KernelKind::Desktop : lanes == "4" ? KernelKind::Mobile : KernelKind::Cpu;
 }
 
 } // namespace
@@ -97,8 +89,6 @@ KernelChoice choose_kernels(const DeviceDescription &device)
             " is no kind of kernel. Set it to portable, cpu, mobile or desktop, perhaps with a group size as in "
             "mobile:32x2, or unset it.");
     }
-    if (const std::string lanes = variable("GST_OPENCL_LANES"); !lanes.empty())
-        return usual_choice(kind_with_lanes(lanes));
     if (const auto kept = BinaryCache(BinaryCache::default_folder()).load(tuning_key(device))) {
         if (const auto choice = parse_kernel_choice({kept->begin(), kept->end()})) {
             GST_INFO("kernels as tuned: %s", to_string(*choice).c_str());
@@ -120,8 +110,11 @@ bool keep_kernel_choice(const DeviceDescription &device, const KernelChoice &cho
 
 bool has_known_compiler(const DeviceDescription &device)
 {
-    return device.platform == "NVIDIA CUDA" ||
-           (device.platform == "Portable Computing Language" && device.kind == DeviceKind::Cpu);
+#if defined(__x86_64__)
+    if (device.platform == "Portable Computing Language" && device.kind == DeviceKind::Cpu)
+        return true;
+#endif
+    return device.platform == "NVIDIA CUDA";
 }
 
 } // namespace gstcl

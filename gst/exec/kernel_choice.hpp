@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "nodes/convert/pass.hpp"
 #include "opencl/device_choice.hpp"
+#include "plan/device_traits.hpp"
+#include "plan/plan.hpp"
 
 namespace gstcl {
-
-// Work-items across and down.
-using GroupSize = std::array<size_t, 2>;
 
 // The kind of kernel that a device gets, and how its work-items are grouped.
 struct KernelChoice {
@@ -31,7 +29,8 @@ bool keep_kernel_choice(const DeviceDescription &device, const KernelChoice &cho
 std::optional<KernelChoice> parse_kernel_choice(const std::string &text);
 std::string to_string(const KernelChoice &choice);
 
-// Whether the kernels have been tested on this device's driver.
+// Whether the kernels have been tested on this device's driver. PoCL makes other code for each kind of CPU, and
+// only that for x86-64 has been.
 bool has_known_compiler(const DeviceDescription &device);
 
 } // namespace gstcl

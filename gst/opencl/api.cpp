@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/api.hpp"
 
-#include "support/text.hpp"
+#include "support/error.hpp"
 
 #include <dlfcn.h>
 
@@ -60,6 +60,15 @@ void check(cl_int status, const char *call)
 {
     if (status != CL_SUCCESS)
         throw cl::Error(status, call);
+}
+
+cl::Buffer create_buffer(const cl::Context &context, const cl::Device &device, size_t size, cl_mem_flags flags,
+                         void *host)
+{
+    if (const cl_ulong largest = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(); size > largest)
+        throw Error(Error::Kind::Memory, "A buffer of ", size, " bytes is beyond the limit of ",
+                    device.getInfo<CL_DEVICE_NAME>().c_str(), ", ", largest, " bytes. Use a smaller size or format.");
+    return {context, flags, size, host};
 }
 
 std::string opencl_library_path()

@@ -17,6 +17,10 @@ std::string describe(const std::exception &failure);
 
 void check(cl_int status, const char *call);
 
+// A buffer that only the device uses. Throws, with both sizes, if the device allows none so large.
+cl::Buffer create_buffer(const cl::Context &context, const cl::Device &device, size_t size, cl_mem_flags flags,
+                         void *host);
+
 // The path of the libOpenCL that this process has loaded, and one of that library's functions by name (null if it has
 // none).
 std::string opencl_library_path();

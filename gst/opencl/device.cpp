@@ -72,19 +72,10 @@ std::shared_ptr<Device> Device::adopt(cl_context context, cl_device_id id)
 }
 
 Device::Device(cl::Context context, cl::Device handle, DeviceDescription description)
-    : handle_(std::move(handle)), description_(std::move(description)),
-      largest_buffer_(handle_.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()), context_(std::move(context)),
-      programs_(context_, handle_, description_), importer_(context_, handle_, description_.platform_version),
-      trials_(context_, handle_, importer_, programs_)
+    : handle_(std::move(handle)), description_(std::move(description)), context_(std::move(context)),
+      kernels_(context_, handle_, description_), importer_(context_, handle_, description_.platform_version),
+      trials_(context_, handle_, importer_, kernels_)
 {
-}
-
-cl::Buffer Device::create_buffer(size_t size, cl_mem_flags flags, void *host) const
-{
-    if (size > largest_buffer_)
-        throw Error(Error::Kind::Memory, "A buffer of ", size, " bytes is beyond the limit of ", description_.name,
-                    ", ", largest_buffer_, " bytes. Use a smaller size or format.");
-    return {context_, flags, size, host};
 }
 
 } // namespace gstcl

@@ -6,7 +6,7 @@
 
 namespace gstcl {
 
-// An open device: the context, programs and knowledge that all elements on it share. The last owner releases it.
+// An open device: the context, kernels and knowledge that all elements on it share. The last owner releases it.
 class Device {
 public:
     struct Opened {
@@ -26,19 +26,20 @@ public:
     const cl::Context &context() const { return context_; }
     const DeviceDescription &description() const { return description_; }
     bool is_cpu() const { return description_.kind == DeviceKind::Cpu; }
-    Programs &programs() { return programs_; }
+    KernelCache &kernels() { return kernels_; }
     Importer &importer() { return importer_; }
     Trials &trials() { return trials_; }
 
-    // A buffer that only the device uses. Throws, with both sizes, if the device allows none so large.
-    cl::Buffer create_buffer(size_t size, cl_mem_flags flags = CL_MEM_READ_WRITE, void *host = nullptr) const;
+    cl::Buffer create_buffer(size_t size, cl_mem_flags flags = CL_MEM_READ_WRITE, void *host = nullptr) const
+    {
+        return gstcl::create_buffer(context_, handle_, size, flags, host);
+    }
 
 private:
     cl::Device handle_;
     DeviceDescription description_;
-    cl_ulong largest_buffer_;
     cl::Context context_;
-    Programs programs_;
+    KernelCache kernels_;
     Importer importer_;
     Trials trials_;
 };

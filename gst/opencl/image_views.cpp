@@ -23,7 +23,7 @@ size_t bytes_of(const DevicePlane &plane, const ImageViews::Texels &texels)
 
 } // namespace
 
-ImageViews::ImageViews(const cl::Context &context, const cl::Device &device) : context_(context)
+ImageViews::ImageViews(const cl::Context &context, const cl::Device &device)
 {
     if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_image2d_from_buffer") == std::string::npos)
         return;
@@ -39,14 +39,7 @@ ImageViews::ImageViews(const cl::Context &context, const cl::Device &device) : c
     context.getSupportedImageFormats(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, &formats_);
 }
 
-int ImageViews::safe_alignment() const
-{
-    constexpr size_t largest_texel = 8;
-    return static_cast<int>(
-        std::max(std::max(pitch_alignment_, base_alignment_) * largest_texel, sub_buffer_alignment_));
-}
-
-const char *ImageViews::refusal(const DevicePlane &plane, const Texels &texels) const
+const char *ImageViews::refusal(const DevicePlane &plane, size_t buffer_bytes, const Texels &texels) const
 {
     const cl::ImageFormat format = format_of(texels);
     const size_t texel_bytes = texels.channels * texels.channel_bits / 8;
@@ -62,12 +55,14 @@ const char *ImageViews::refusal(const DevicePlane &plane, const Texels &texels) 
         return "a stride is not aligned as the driver needs it";
     if (plane.offset % (base_alignment_ * texel_bytes) != 0 || plane.offset % sub_buffer_alignment_ != 0)
         return "a plane's offset is not aligned as the driver needs it";
-    if (plane.offset + bytes_of(plane, texels) > cl::Buffer(plane.buffer, true).getInfo<CL_MEM_SIZE>())
+    if (plane.buffer)
+        buffer_bytes = cl::Buffer(plane.buffer, true).getInfo<CL_MEM_SIZE>();
+    if (plane.offset + bytes_of(plane, texels) > buffer_bytes)
         return "the buffer ends before the padding of its last row";
     return nullptr;
 }
 
-cl::Image2D ImageViews::create(const DevicePlane &plane, const Texels &texels) const
+cl::Image2D ImageViews::create(const cl::Context &context, const DevicePlane &plane, const Texels &texels)
 {
     cl::Buffer buffer(plane.buffer, true);
     if (plane.offset != 0) {
@@ -82,7 +77,7 @@ cl::Image2D ImageViews::create(const DevicePlane &plane, const Texels &texels) c
                                  .image_row_pitch = static_cast<size_t>(plane.stride)};
     description.buffer = buffer();
     cl_int status = CL_SUCCESS;
-    cl::Image2D image(clCreateImage(context_(), CL_MEM_READ_ONLY, &format, &description, nullptr, &status));
+    cl::Image2D image(clCreateImage(context(), CL_MEM_READ_ONLY, &format, &description, nullptr, &status));
     check(status, "clCreateImage");
     return image;
 }

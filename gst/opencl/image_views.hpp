@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "opencl/device.hpp"
+#include "opencl/planes.hpp"
 
 namespace gstcl {
 
@@ -20,15 +20,11 @@ public:
 
     ImageViews(const cl::Context &context, const cl::Device &device);
 
-    bool exist() const { return !formats_.empty(); }
-    // A multiple of this many bytes suits the rows and the start of any view.
-    int safe_alignment() const;
-    // Why the driver has no such view, or null if it has.
-    const char *refusal(const DevicePlane &plane, const Texels &texels) const;
-    cl::Image2D create(const DevicePlane &plane, const Texels &texels) const;
+    // Why the driver has no such view, or null if it has. `buffer_bytes` counts only if the plane has no buffer yet.
+    const char *refusal(const DevicePlane &plane, size_t buffer_bytes, const Texels &texels) const;
+    static cl::Image2D create(const cl::Context &context, const DevicePlane &plane, const Texels &texels);
 
 private:
-    cl::Context context_;
     std::vector<cl::ImageFormat> formats_;
     // In texels.
     size_t pitch_alignment_ = 1;

@@ -1,6 +1,7 @@
 core_sources += files(
   'api.cpp',
   'binary_cache.cpp',
+  'build_threads.cpp',
   'device.cpp',
   'device_choice.cpp',
   'device_list.cpp',
@@ -9,6 +10,7 @@ core_sources += files(
   'fd_ownership.cpp',
   'image_views.cpp',
   'import.cpp',
-  'programs.cpp',
+  'kernel_cache.cpp',
+  'program_builder.cpp',
   'trials.cpp',
 )

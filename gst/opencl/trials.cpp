@@ -75,8 +75,8 @@ void log_verdict(ImportMethod method, const Verdict &verdict)
 
 } // namespace
 
-Trials::Trials(const cl::Context &context, const cl::Device &device, Importer &importer, Programs &programs)
-    : context_(context), device_(device), importer_(importer), programs_(programs)
+Trials::Trials(const cl::Context &context, const cl::Device &device, Importer &importer, KernelCache &kernels)
+    : context_(context), device_(device), importer_(importer), kernels_(kernels)
 {
 }
 
@@ -212,7 +212,7 @@ std::vector<uint8_t> Trials::run(const char *kernel_name, const Import &import, 
     const cl::Buffer offset_buffer(context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, count * sizeof(cl_uint),
                                    offsets.data());
     const cl::Buffer value_buffer(context_, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, count, values.data());
-    cl::Kernel kernel(programs_.get({std::string(kernels::probe.text)}).program, kernel_name);
+    cl::Kernel kernel(kernels_.get({std::string(kernels::probe.text)}), kernel_name);
     kernel.setArg(0, import.buffer);
     kernel.setArg(1, offset_buffer);
     kernel.setArg(2, value_buffer);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "opencl/import.hpp"
-#include "opencl/programs.hpp"
+#include "opencl/kernel_cache.hpp"
 
 namespace gstcl {
 
@@ -17,7 +17,7 @@ struct Verdict {
 // has crossed it twice, with changed contents. Any thread may call.
 class Trials {
 public:
-    Trials(const cl::Context &context, const cl::Device &device, Importer &importer, Programs &programs);
+    Trials(const cl::Context &context, const cl::Device &device, Importer &importer, KernelCache &kernels);
 
     // The first call for a method tries it on scratch memory. A dma-buf method stays unproven if there is no heap to
     // get that memory from.
@@ -46,7 +46,7 @@ private:
     const cl::Context &context_;
     const cl::Device &device_;
     Importer &importer_;
-    Programs &programs_;
+    KernelCache &kernels_;
     // Guards the records, and is held through a trial.
     std::mutex mutex_;
     std::array<Record, import_methods> records_;

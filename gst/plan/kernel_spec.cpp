@@ -2,6 +2,7 @@
 #include "plan/kernel_spec.hpp"
 
 #include "image/frame_layout.hpp"
+#include "opencl/binary_cache.hpp"
 #include "support/error.hpp"
 #include "support/rounding.hpp"
 
@@ -16,12 +17,34 @@ int Tables::reserve(size_t count)
     return static_cast<int>(at);
 }
 
+Resource Tables::finish()
+{
+    // The executor reuses a buffer only for the same size, and a moving zoom changes the tables a little each frame.
+    constexpr size_t step = 256;
+    words_.resize(round_up(words_.size() + 1, step));
+    return Resource::copy_of(std::move(words_));
+}
+
+GeneratedText::GeneratedText(std::string text) : text(std::move(text)), digest(BinaryCache::key_of({this->text})) {}
+
+KernelSpec::KernelSpec(const cl::Program &program, const std::string &name)
+    : program_(program), given_name_(name), signature_(name)
+{
+    sign(reinterpret_cast<intptr_t>(program()));
+}
+
 void KernelSpec::include(const KernelFile &file)
 {
     if (has({&file, operation_}))
         return;
     files_.push_back({&file, operation_});
     sign(reinterpret_cast<intptr_t>(&file));
+}
+
+void KernelSpec::include(std::shared_ptr<const GeneratedText> text)
+{
+    signature_ += text->digest;
+    files_.push_back({nullptr, no_operation, std::move(text)});
 }
 
 void KernelSpec::define(std::string_view name, int value)
@@ -40,6 +63,13 @@ void KernelSpec::describe(std::string_view prefix, const PixelFormat &format)
         sign(component.plane << 8 | component.bits[0]);
 }
 
+void KernelSpec::memory(std::string_view type, std::string_view name, Argument memory)
+{
+    values_.push_back({type, name, operation_, std::move(memory)});
+    // A kernel's parameters are part of its code, even those that it does not use.
+    signature_.append(type).append(name);
+}
+
 void KernelSpec::slot_value(std::string_view macro, std::string_view name, const std::vector<Int4> &values, bool batch,
                             Tables &tables)
 {
@@ -53,13 +83,33 @@ void KernelSpec::slot_value(std::string_view macro, std::string_view name, const
 void KernelSpec::append(const KernelSpec &later)
 {
     for (const File &file : later.files_)
-        if (!has(file))
+        if (!file.file || !has(file))
             files_.push_back(file);
     definitions_.insert(definitions_.end(), later.definitions_.begin(), later.definitions_.end());
     formats_.insert(formats_.end(), later.formats_.begin(), later.formats_.end());
     values_.insert(values_.end(), later.values_.begin(), later.values_.end());
     operations_ = later.operations_;
     signature_ += later.signature_;
+}
+
+std::string KernelSpec::kernel_name() const
+{
+    if (program_())
+        return given_name_;
+    // The last file has the kernel function.
+    const auto last = std::find_if(files_.rbegin(), files_.rend(), [](const File &file) { return file.file; });
+    return concat("gstcl_", last->file->stem, "_kernel");
+}
+
+size_t KernelSpec::argument_bytes(size_t pointer_bytes) const
+{
+    size_t total = 0;
+    for (const Value &value : values_) {
+        const auto *number = std::get_if<Number>(&value.argument);
+        const size_t size = number ? number->size : pointer_bytes;
+        total = round_up(total, size) + size;
+    }
+    return total;
 }
 
 void KernelSpec::sign(intptr_t number)

@@ -2,16 +2,18 @@
 #pragma once
 
 #include "image/pixel_format.hpp"
-#include "opencl/api.hpp"
+#include "opencl/image_views.hpp"
 #include "opencl/kernel_file.hpp"
+#include "plan/resource.hpp"
 
 #include <algorithm>
 #include <span>
+#include <variant>
 
 namespace gstcl {
 
 // One array of 32-bit words, with the filters' taps and other tables, which kernels get as their parameter `tables`.
-// All the launches of a scene share it.
+// All the nodes of a scene share it.
 class Tables {
 public:
     // Each returns the index of the first word, which is aligned for vector loads.
@@ -27,19 +29,27 @@ public:
 
     uint32_t *from(int at) { return words_.data() + at; }
     const std::vector<uint32_t> &words() const { return words_; }
-    void clear() { words_.clear(); }
+    // Hands the words over.
+    Resource finish();
 
 private:
     std::vector<uint32_t> words_;
 };
 
 using Int2 = std::array<cl_int, 2>;
-using Int4 = std::array<cl_int, 4>;
 using Float2 = std::array<cl_float, 2>;
 using Float4 = std::array<cl_float, 4>;
 
-// What the stages of a pass ask of its kernel. Files, definitions and formats select code, and values are arguments.
-// A spec holds no text, so it is cheap enough to make for each frame. All its names must be string literals.
+// OpenCL C that the host has written, such as the straight lines of a filter's taps.
+struct GeneratedText {
+    explicit GeneratedText(std::string text);
+
+    std::string text;
+    std::string digest;
+};
+
+// Which kernel a node launches, and with what. Files, definitions and formats select code, and values are arguments.
+// A spec holds no text of its own, so it is cheap enough to make for each frame. All its names must be string literals.
 class KernelSpec {
 public:
     // The records of an operation carry its number, so that a pass may have several of one kind.
@@ -48,6 +58,8 @@ public:
     struct File {
         const KernelFile *file;
         int operation;
+        // Takes the file's place if that is null.
+        std::shared_ptr<const GeneratedText> generated;
     };
 
     struct Definition {
@@ -61,18 +73,37 @@ public:
         const PixelFormat *format;
     };
 
+    // A scalar or a vector of up to 16 bytes.
+    struct Number {
+        size_t size;
+        alignas(Float4) std::array<std::byte, sizeof(Float4)> bytes;
+    };
+
+    // A plane as the texture unit reads it.
+    struct Image {
+        Plane plane;
+        ImageViews::Texels texels;
+    };
+
+    // A span holds a longer number, and must outlive the plan.
+    using Argument = std::variant<Number, Resource, Image, std::span<const uint8_t>, cl::LocalSpaceArg>;
+
     struct Value {
         std::string_view type;
         std::string_view name;
         int operation;
-        size_t size;
-        alignas(Float4) alignas(cl_mem) std::array<std::byte, sizeof(Float4)> bytes;
+        Argument argument;
         // Set if each slot has its own value. The kernel then reads it through a macro of this name.
         std::string_view slot_macro;
     };
 
+    KernelSpec() = default;
+    // For a kernel of a program that has been built already, such as a user's. The name may be any string.
+    KernelSpec(const cl::Program &program, const std::string &name);
+
     // A file that is there already is not added again.
     void include(const KernelFile &file);
+    void include(std::shared_ptr<const GeneratedText> text);
     void define(std::string_view name, int value);
     // Defines macros that begin with the prefix. The format must outlive the spec.
     void describe(std::string_view prefix, const PixelFormat &format);
@@ -83,7 +114,9 @@ public:
     void value(std::string_view name, cl_float value) { add_value("float", name, value); }
     void value(std::string_view name, Float2 value) { add_value("float2", name, value); }
     void value(std::string_view name, Float4 value) { add_value("float4", name, value); }
-    void memory(std::string_view type, std::string_view name, cl_mem memory) { add_value(type, name, memory); }
+    void memory(std::string_view type, std::string_view name, Argument memory);
+    // For a program that has been built already, whose parameters need no names.
+    void argument(Argument argument) { memory({}, {}, std::move(argument)); }
     // In a batch the values go into the tables. Otherwise the only one is an argument.
     void slot_value(std::string_view macro, std::string_view name, const std::vector<Int4> &values, bool batch,
                     Tables &tables);
@@ -94,8 +127,13 @@ public:
 
     void append(const KernelSpec &later);
 
-    // Drafts with equal signatures have the same code and the same parameters, so one kernel serves them all.
+    // Specs with equal signatures have the same code and the same parameters, so one kernel serves them all.
     const std::string &signature() const { return signature_; }
+    // Null unless the spec was made with one.
+    const cl::Program &program() const { return program_; }
+    std::string kernel_name() const;
+    // What the arguments take of the device's CL_DEVICE_MAX_PARAMETER_SIZE.
+    size_t argument_bytes(size_t pointer_bytes) const;
     const std::vector<File> &files() const { return files_; }
     const std::vector<Definition> &definitions() const { return definitions_; }
     const std::vector<Format> &formats() const { return formats_; }
@@ -106,16 +144,16 @@ private:
     template <typename Type>
     void add_value(std::string_view type, std::string_view name, const Type &value)
     {
-        const auto bytes = std::as_bytes(std::span(&value, 1));
-        Value &added = values_.emplace_back(Value{type, name, operation_, bytes.size()});
-        std::ranges::copy(bytes, added.bytes.begin());
-        // A kernel's parameters are part of its code, even those that it does not use.
-        signature_.append(type).append(name);
+        Number number = {sizeof value};
+        std::ranges::copy(std::as_bytes(std::span(&value, 1)), number.bytes.begin());
+        memory(type, name, number);
     }
 
     void sign(intptr_t number);
     bool has(const File &file) const;
 
+    cl::Program program_;
+    std::string given_name_;
     std::vector<File> files_;
     std::vector<Definition> definitions_;
     std::vector<Format> formats_;

@@ -1,5 +1,6 @@
 plugin_sources += files(
   'bus.cpp',
+  'compile_progress.cpp',
   'device_context.cpp',
   'field_queue.cpp',
   'input_port.cpp',

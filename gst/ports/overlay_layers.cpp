@@ -120,7 +120,8 @@ void OverlayLayers::Entry::upload(const Device &device, GstBuffer *buffer, const
     planes[0] = {pixels(), 0, meta.stride[0]};
 }
 
-void OverlayLayers::paint(Session &session, GstBuffer *input, const OverlayTarget &target)
+void OverlayLayers::paint(Session &session, Planner &planner, const Canvas &canvas, GstBuffer *input,
+                          const OverlayTarget &target)
 {
     const std::vector<Overlay> overlays = overlays_on(input);
     entries_.resize(std::max(entries_.size(), overlays.size()));
@@ -141,7 +142,7 @@ void OverlayLayers::paint(Session &session, GstBuffer *input, const OverlayTarge
             session.warn_once(Error::Kind::Buffer, concat("Leaving out a faulty overlay. ", error.what()), "overlay");
             continue;
         }
-        session.painter().draw(entry.state, entry.layer, entry.planes, unchanged);
+        planner.add_unless_late([&] { entry.drawer.add(planner, canvas, entry.layer, entry.planes, unchanged); });
         entry.seqnum = overlays[i].seqnum;
     }
 }

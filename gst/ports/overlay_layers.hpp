@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "nodes/paint/layer_drawer.hpp"
 #include "ports/session.hpp"
 
 #include <deque>
@@ -22,9 +23,9 @@ struct OverlayTarget {
 // resampled again only if its size in the output changes. Only the streaming thread and state changes call it.
 class OverlayLayers {
 public:
-    // Hands the buffer's overlays to the session's painter, which must have begun the output frame. A faulty overlay is
-    // left out with a warning.
-    void paint(Session &session, GstBuffer *input, const OverlayTarget &target);
+    // Adds the buffer's overlays to the plan. A faulty overlay is left out with a warning. A live stream also leaves
+    // one out until its kernels are ready.
+    void paint(Session &session, Planner &planner, const Canvas &canvas, GstBuffer *input, const OverlayTarget &target);
     // Releases all device memory.
     void stop() { entries_.clear(); }
 
@@ -35,12 +36,12 @@ private:
         cl::Buffer pixels;
         DevicePlanes planes;
         std::shared_ptr<const Layer> layer;
-        LayerState state;
+        LayerDrawer drawer;
 
         void upload(const Device &device, GstBuffer *buffer, const Picture &picture);
     };
 
-    // The painter keeps pointers to the entries, and a deque does not move them when it grows.
+    // A plan keeps pointers to the entries, and a deque does not move them when it grows.
     std::deque<Entry> entries_;
 };
 

@@ -13,19 +13,43 @@ namespace {
 // Keeps a long stream whose warnings all differ from using ever more memory.
 constexpr size_t most_remembered_warnings = 256;
 
+Owned<GstObject> top_level_of(GstObject *object)
+{
+    Owned<GstObject> top(GST_OBJECT_CAST(gst_object_ref(object)));
+    while (GstObject *parent = gst_object_get_parent(top.get()))
+        top.reset(parent);
+    return top;
+}
+
 // A pipeline that is still prerolling does not count as paused, because a consumer that holds frames makes it hang in
 // just that state.
 bool is_in_paused_pipeline(GstObject *object)
 {
-    GstObject *top = GST_OBJECT_CAST(gst_object_ref(object));
-    while (GstObject *parent = gst_object_get_parent(top))
-        gst_object_unref(std::exchange(top, parent));
+    const Owned<GstObject> owned = top_level_of(object);
+    GstObject *top = owned.get();
     GST_OBJECT_LOCK(top);
     const bool paused =
         GST_IS_ELEMENT(top) && GST_STATE(top) == GST_STATE_PAUSED && GST_STATE_PENDING(top) == GST_STATE_VOID_PENDING;
     GST_OBJECT_UNLOCK(top);
-    gst_object_unref(top);
     return paused;
+}
+
+// GstHarness claims to be live, but has no pipeline, and a test wants each change to show in the very next frame.
+bool has_live_source(GstObject *object)
+{
+    const Owned<GstObject> top = top_level_of(object);
+    if (!GST_IS_ELEMENT(object) || !GST_IS_PIPELINE(top.get()))
+        return false;
+    gboolean is_live = FALSE;
+    const auto ask_upstream = [](GstElement *, GstPad *pad, gpointer answer) -> gboolean {
+        const Owned<GstQuery> query(gst_query_new_latency());
+        auto *is_live = static_cast<gboolean *>(answer);
+        if (gst_pad_peer_query(pad, query.get()))
+            gst_query_parse_latency(query.get(), is_live, nullptr, nullptr);
+        return !*is_live;
+    };
+    gst_element_foreach_sink_pad(GST_ELEMENT_CAST(object), ask_upstream, &is_live);
+    return is_live;
 }
 
 } // namespace
@@ -45,18 +69,44 @@ Owned<GstStructure> Stats::to_structure() const
     number("frames", frames);
     number("copied-frames", copied_frames);
     number("imports", imports);
-    number("programs-built", rendering.programs_built);
-    number("programs-loaded", rendering.programs_loaded);
-    number("kernel-time", rendering.kernel_nanoseconds);
+    number("programs-built", programs_built);
+    number("programs-loaded", programs_loaded);
+    number("compile-time", compile_time);
+    number("kernel-time", kernel_time);
+    number("wait-time", wait_time);
     number("dropped-frames", dropped_frames);
-    text("kernels", rendering.kernels.c_str());
+    text("kernels", kernels.c_str());
     return structure;
 }
 
-Session::Resources::Resources(std::shared_ptr<Device> opened, const Warn &warn, const WhileWaiting &while_waiting)
+Session::Resources::Resources(Session &session, std::shared_ptr<Device> opened,
+                              const std::shared_ptr<BuildCounts> &counts)
     : device(std::move(opened)), queue(device->context(), device->handle(), CL_QUEUE_PROFILING_ENABLE),
-      renderer(*device, queue, warn, while_waiting), painter(*device, queue, warn, while_waiting),
-      deinterlacer(*device, queue, warn, while_waiting)
+      progress(std::make_shared<CompileProgress>(session.owner_)), choice(choose_kernels(device->description())),
+      picker(*device, choice,
+             {.warn = [&session](const std::string &text) { session.warn_once(Error::Kind::Device, text); },
+              .on_long_build =
+                  [&session] {
+                      post_warning(session.owner_, Error::Kind::Busy,
+                                   concat("Still waiting for the OpenCL compiler after ", long_wait.count(),
+                                          " seconds. gst-opencl-doctor --precompile builds kernels ahead of time."));
+                  },
+              .on_compiling = std::bind_front(&CompileProgress::count, progress),
+              .while_waiting =
+                  [&session] {
+                      if (session.is_flushing())
+                          throw Interrupted();
+                  },
+              .is_live = [&session] { return session.is_live(); },
+              .counts = counts}),
+      executor(device->context(), device->handle(), queue, choice,
+               [this](const KernelSpec &spec) { return picker.program_of(spec); }),
+      planning{.traits = {choice.kind, device->is_cpu()},
+               .pick = std::bind_front(&KernelPicker::pick, &picker),
+               .views = [this]() -> const ImageViews & {
+                   return views ? *views : views.emplace(device->context(), device->handle());
+               },
+               .is_in_a_hurry = [&session] { return session.is_in_a_hurry(); }}
 {
 }
 
@@ -81,10 +131,13 @@ void Session::ensure_open(const std::string &selector)
 
 void Session::open(std::shared_ptr<Device> device)
 {
-    auto resources = std::make_unique<Resources>(std::move(device), device_warner(), while_waiting());
+    const auto builds = std::make_shared<BuildCounts>();
+    auto resources = std::make_unique<Resources>(*this, std::move(device), builds);
     GST_INFO_OBJECT(owner_, "device: %s", resources->device->description().name.c_str());
     const std::lock_guard lock(mutex_);
     stats_ = {resources->device->description().name};
+    builds_ = builds;
+    user_builds_.reset();
     resources_.swap(resources);
 }
 
@@ -106,7 +159,10 @@ void Session::start()
 void Session::stop()
 {
     watchdog_.reset();
-    forget_earlier_frames();
+    is_live_.reset();
+    has_begun_ = false;
+    if (resources_)
+        resources_->executor.release_unused();
     const std::lock_guard lock(mutex_);
     warned_.clear();
 }
@@ -147,24 +203,40 @@ void Session::warn_once(Error::Kind kind, const std::string &text, const char *t
 Stats Session::stats() const
 {
     const std::lock_guard lock(mutex_);
-    return stats_;
+    Stats stats = stats_;
+    const BuildCounts &counted = user_builds_ ? *user_builds_ : *builds_;
+    stats.programs_built = counted.compiled;
+    stats.programs_loaded = counted.loaded;
+    stats.compile_time = builds_->nanoseconds + (user_builds_ ? user_builds_->nanoseconds.load() : 0);
+    return stats;
 }
 
-UserRunner &Session::user_runner()
+bool Session::has_kernels(Urgency urgency, const std::function<void(Planner &)> &add_work)
 {
-    std::optional<UserRunner> &runner = resources_->user_runner;
-    return runner ? *runner : runner.emplace(*device(), queue(), device_warner(), while_waiting());
+    Planner planner(planning(), urgency);
+    add_work(planner);
+    return planner.is_complete();
 }
 
-Renderer::Counts Session::total_counts() const
+std::shared_ptr<const UserProgram> Session::compile(const std::shared_ptr<const UserCode> &code, Urgency urgency)
 {
-    Renderer::Counts total;
-    total.add(resources_->renderer.counts(), {});
-    total.add(resources_->painter.counts(), {});
-    total.add(resources_->deinterlacer.counts(), {});
-    if (const auto &runner = resources_->user_runner)
-        total.add(runner->counts(), {});
-    return total;
+    if (const std::lock_guard lock(mutex_); !user_builds_)
+        user_builds_ = std::make_shared<BuildCounts>();
+    return std::make_shared<const UserProgram>(code, device()->handle(), [&](ProgramSource source) {
+        // A version of the code is two programs. The one that the compiler is asked about stands for both.
+        const auto counts = source.describe ? user_builds_ : builds_;
+        std::optional<BuiltProgram> built = resources_->picker.program_of(std::move(source), urgency, counts);
+        if (!built)
+            throw Postponed();
+        return std::move(*built);
+    });
+}
+
+bool Session::is_live()
+{
+    if (!is_live_)
+        is_live_ = has_live_source(owner_);
+    return *is_live_;
 }
 
 void Session::warn_of_other_device(const std::string &selector)
@@ -172,30 +244,6 @@ void Session::warn_of_other_device(const std::string &selector)
     if (selector != selector_)
         warn_once(Error::Kind::Settings,
                   "cl-device was changed while playing. It takes effect once the element has been stopped.");
-}
-
-// Each layer has a renderer of its own, and they would all give the same warning, so it is posted only once.
-Warn Session::device_warner()
-{
-    return [this](const std::string &text) { warn_once(Error::Kind::Device, text); };
-}
-
-WhileWaiting Session::while_waiting()
-{
-    return [this](const std::string &awaited, std::chrono::steady_clock::duration so_far) {
-        if (is_flushing())
-            throw Interrupted();
-        if (so_far >= long_wait)
-            warn_of_wait({awaited.c_str(), "The stream goes on when it has finished."});
-    };
-}
-
-void Session::forget_earlier_frames()
-{
-    if (resources_)
-        resources_->renderer.restart();
-    if (resources_ && resources_->user_runner)
-        resources_->user_runner->restart();
 }
 
 void Session::await_fences(GstBuffer *buffer, Access access)

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "dmabuf/fence.hpp"
+#include "exec/executor.hpp"
+#include "exec/kernel_picker.hpp"
 #include "memory/policy.hpp"
-#include "nodes/fields/deinterlacer.hpp"
-#include "nodes/paint/painter.hpp"
-#include "nodes/user/runner.hpp"
+#include "nodes/user/program.hpp"
+#include "ports/compile_progress.hpp"
 #include "ports/watchdog.hpp"
 #include "support/error.hpp"
 #include "support/owned.hpp"
@@ -23,18 +24,29 @@ struct Stats {
     uint64_t copied_frames = 0;
     uint64_t dropped_frames = 0;
     uint64_t imports = 0;
-    Renderer::Counts rendering;
+    uint64_t programs_built = 0;
+    uint64_t programs_loaded = 0;
+    // These three are in nanoseconds.
+    uint64_t compile_time = 0;
+    uint64_t kernel_time = 0;
+    uint64_t wait_time = 0;
+    // The kind of kernel that made the last frame.
+    std::string kernels = "none";
 
     Owned<GstStructure> to_structure() const;
 };
 
 constexpr Awaited opencl_driver = {"the OpenCL driver", "Check it with gst-opencl-doctor, and read the kernel's log."};
 
-// What an element has once, however many pads it has: its queue on the device, its waits, its warnings and its stats.
+// What an element has once, however many pads it has: its queue and kernels on the device, its waits, its warnings and
+// its stats.
 class Session {
 public:
     // Messages and the log name `owner`, which must outlive the session.
     explicit Session(GstObject *owner) : owner_(owner) {}
+    Session(const Session &) = delete;
+    Session &operator=(const Session &) = delete;
+    ~Session() { close(); }
 
     // State changes call these, while no data flows. Opening resets the stats.
     // An element opens with a value of cl-device, which looks for a GstContext first. The library opens with a device.
@@ -66,49 +78,63 @@ public:
     // The streaming thread calls these, between start() and stop().
     const std::shared_ptr<Device> &device() const { return resources_->device; }
     const cl::CommandQueue &queue() const { return resources_->queue; }
-    Renderer &renderer() { return resources_->renderer; }
-    Painter &painter() { return resources_->painter; }
-    Deinterlacer &deinterlacer() { return resources_->deinterlacer; }
-    UserRunner &user_runner();
-    // The sums of the counts of those four. `kernels` is left at its default.
-    Renderer::Counts total_counts() const;
+    const Planner::Context &planning() const { return resources_->planning; }
+    Executor &executor() { return resources_->executor; }
+    // Whether the kernels are ready for the work that the function adds to a plan, which is never run. Those that are
+    // not ready are built in the background.
+    bool has_kernels(Urgency urgency, const std::function<void(Planner &)> &add_work);
+    // Whether a kernel that the stream needs is still being built.
+    bool is_building() { return resources_->picker.is_building(); }
+    // Throws Postponed if the code is not compiled yet and not needed now.
+    std::shared_ptr<const UserProgram> compile(const std::shared_ptr<const UserCode> &code, Urgency urgency);
+    // Whether the element is in a pipeline, behind a live source. Upstream is asked once after each call of the next.
+    bool is_live();
+    void forget_upstream() { is_live_.reset(); }
+    // A live stream that has begun must not wait for a compiler if it can help it.
+    bool is_in_a_hurry() { return has_begun_ && is_live(); }
+    void count_as_begun() { has_begun_ = true; }
     // Warns if cl-device no longer has the value that the session was opened with.
     void warn_of_other_device(const std::string &selector);
-    // For a wait that polls, such as that for a compiler.
-    WhileWaiting while_waiting();
-    // Resets what is carried from frame to frame, such as the white balance and a user's state. Call it after a flush.
-    void forget_earlier_frames();
     void await_fences(GstBuffer *buffer, Access access);
     // Keep the result alive during a call that may block, so that a long wait is warned of. `awaited` must outlive it.
     [[nodiscard]] Watchdog::Wait watch(const Awaited &awaited) { return {*watchdog_, awaited}; }
 
 private:
     struct Resources {
-        Resources(std::shared_ptr<Device> opened, const Warn &warn, const WhileWaiting &while_waiting);
+        Resources(Session &session, std::shared_ptr<Device> opened, const std::shared_ptr<BuildCounts> &counts);
+        Resources(const Resources &) = delete;
+        Resources &operator=(const Resources &) = delete;
+        ~Resources() { progress->detach(); }
 
         std::shared_ptr<Device> device;
         cl::CommandQueue queue;
         FenceWaiter fences;
-        Renderer renderer;
-        Painter painter;
-        Deinterlacer deinterlacer;
-        // Made at its first use.
-        std::optional<UserRunner> user_runner;
+        std::shared_ptr<CompileProgress> progress;
+        KernelChoice choice;
+        KernelPicker picker;
+        Executor executor;
+        // Made when `precision=fast` first asks for it.
+        std::optional<ImageViews> views;
+        Planner::Context planning;
     };
 
-    Warn device_warner();
     std::unique_ptr<Watchdog> new_watchdog();
     void warn_of_wait(const Awaited &awaited);
 
     GstObject *const owner_;
     std::string selector_;
     std::unique_ptr<Watchdog> watchdog_;
+    std::optional<bool> is_live_;
+    bool has_begun_ = false;
 
     // Guards the rest. Only state changes replace the resources, so the streaming thread uses them unlocked.
     mutable std::mutex mutex_;
     std::unique_ptr<Resources> resources_;
     bool flushing_ = false;
     Stats stats_;
+    std::shared_ptr<BuildCounts> builds_ = std::make_shared<BuildCounts>();
+    // Set once a user's code has been compiled. The stats then count its versions, and not the plugin's own programs.
+    std::shared_ptr<BuildCounts> user_builds_;
     std::set<std::string> warned_;
 };
 

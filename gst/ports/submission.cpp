@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "ports/submission.hpp"
 
+#include "support/log.hpp"
+
 #include <utility>
 
 namespace gstcl {
 
 Submission::Submission(Session &session)
-    : session_(session), acquisition_(session.device()->importer(), session.queue())
+    : session_(session), planner_(session.planning()), acquisition_(session.device()->importer(), session.queue())
 {
 }
 
@@ -14,7 +16,9 @@ const BoundFrame &Submission::bind(Binder &binder, GstBuffer *buffer, const std:
                                    const MemoryPolicy &policy, HeldAs held)
 {
     // Binding may touch the bytes, and DMA_BUF_IOCTL_SYNC would wait for the fences where no flush can interrupt it.
+    const auto start = std::chrono::steady_clock::now();
     session_.await_fences(buffer, binder.access());
+    waited_ += std::chrono::steady_clock::now() - start;
     const auto wait = session_.watch(opencl_driver);
     BoundFrame &frame = bound_.emplace_back(binder).frame;
     const uint64_t earlier_imports = binder.imports();
@@ -31,59 +35,27 @@ void Submission::acquire()
         acquisition_.acquire();
 }
 
-DevicePlanes Submission::deinterlace(const FieldTask &task, const std::optional<DevicePlanes> &target)
-{
-    const DevicePlanes frame = session_.deinterlacer().prepare(task, target);
-    workers_.emplace_back(&session_.deinterlacer());
-    return frame;
-}
-
-void Submission::draw(std::shared_ptr<const Scene> scene, const DevicePlanes &source, const DevicePlanes &target)
-{
-    Renderer &renderer = session_.renderer();
-    renderer.set_scene(std::move(scene));
-    renderer.prepare(source, target);
-    workers_.emplace_back(&renderer);
-}
-
-void Submission::run(const std::shared_ptr<const UserTask> &task, const std::shared_ptr<const Scene> &scene,
-                     const DevicePlanes &source, const std::optional<DevicePlanes> &target, bool require_zero_copy)
-{
-    UserRunner &runner = session_.user_runner();
-    runner.prepare(task, scene, source, target);
-    if (const std::string reason = runner.copy_reason(); !reason.empty()) {
-        const std::string remedy = " Choose a size or a producer whose planes are aligned.";
-        if (require_zero_copy)
-            throw Error(Error::Kind::Settings, reason, " require-zero-copy forbids that.", remedy);
-        session_.warn_once(Error::Kind::Buffer, reason + remedy, "a copied plane");
-        copies_on_device_ = true;
-    }
-    workers_.emplace_back(&runner);
-}
-
-Painter &Submission::paint(const Picture &picture, const DevicePlanes &target)
-{
-    session_.painter().begin(picture, target);
-    workers_.emplace_back(&session_.painter());
-    return session_.painter();
-}
-
 void Submission::finish()
 {
     static constexpr Awaited kernels = {"the OpenCL device to finish a frame",
                                         "Its driver may still be compiling; if not, read the kernel's log."};
     enqueue();
     const auto wait = session_.watch(kernels);
+    const auto start = std::chrono::steady_clock::now();
     acquisition_.finish();
-    const std::string kind = collect();
+    waited_ += std::chrono::steady_clock::now() - start;
+    const Plan &plan = planner_.plan();
+    const uint64_t kernel_time = session_.executor().collect(plan);
     session_.count([&](Stats &stats) {
         stats.input_path = worst_path(Access::Read);
         stats.output_path = worst_path(Access::Write);
         stats.frames++;
         if (stats.input_path == Path::Copy || stats.output_path == Path::Copy || copies_on_device_)
             stats.copied_frames++;
-        stats.rendering = session_.total_counts();
-        stats.rendering.kernels = kind;
+        stats.kernel_time += kernel_time;
+        stats.wait_time += std::chrono::nanoseconds(waited_).count();
+        // The painting kernels are as plain as the portable one.
+        stats.kernels = plan.kernels.empty() ? to_string(KernelKind::Portable) : plan.kernels;
     });
 }
 
@@ -91,23 +63,11 @@ void Submission::enqueue()
 {
     const auto wait = session_.watch(opencl_driver);
     acquire();
-    for (const Worker &worker : workers_)
-        std::visit([](auto *each) { each->enqueue(); }, worker);
+    GST_LOG_OBJECT(session_.owner(), "nodes:\n%s", to_string(planner_.plan()).c_str());
+    session_.executor().enqueue(planner_.plan());
     for (const auto &[binder, frame] : bound_)
         if (binder.access() == Access::Write)
             binder.transfer(frame);
-}
-
-std::string Submission::collect()
-{
-    std::string kind;
-    for (const Worker &worker : workers_) {
-        std::visit([](auto *each) { each->collect(); }, worker);
-        // A painter that follows other work only adds marks to the picture.
-        if (kind.empty() || !std::holds_alternative<Painter *>(worker))
-            kind = std::visit([](auto *each) { return each->counts().kernels; }, worker);
-    }
-    return kind;
 }
 
 Path Submission::worst_path(Access access) const

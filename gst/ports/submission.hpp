@@ -5,7 +5,6 @@
 #include "ports/session.hpp"
 
 #include <list>
-#include <variant>
 
 namespace gstcl {
 
@@ -21,17 +20,10 @@ public:
     // Hands the bound buffers to the device, for a caller that enqueues commands of its own. finish() does so too.
     void acquire();
 
-    // Each of these four adds work, which runs in the order of the calls. They get the programs that the work needs,
-    // which may take seconds, and enqueue nothing yet.
-
-    // Makes a progressive frame, and returns where it will be. See Deinterlacer::prepare().
-    DevicePlanes deinterlace(const FieldTask &task, const std::optional<DevicePlanes> &target = {});
-    void draw(std::shared_ptr<const Scene> scene, const DevicePlanes &source, const DevicePlanes &target);
-    // Runs a user's kernels. See UserRunner::prepare().
-    void run(const std::shared_ptr<const UserTask> &task, const std::shared_ptr<const Scene> &scene,
-             const DevicePlanes &source, const std::optional<DevicePlanes> &target, bool require_zero_copy);
-    // Returns the session's painter, ready to be told what to paint. The picture must outlive the submission.
-    Painter &paint(const Picture &picture, const DevicePlanes &target);
+    // Work is added here. That gets its kernels, which may take seconds, and enqueues nothing yet.
+    Planner &planner() { return planner_; }
+    // For work in which the device copies a plane.
+    void count_as_copied() { copies_on_device_ = true; }
 
     // Runs the work, waits until the device has finished with all the buffers, and counts the frame in the stats.
     void finish();
@@ -44,17 +36,13 @@ private:
         BoundFrame frame;
     };
 
-    // Each has prepared its work, and has enqueue(), collect() and counts().
-    using Worker = std::variant<Deinterlacer *, Renderer *, UserRunner *, Painter *>;
-
     void enqueue();
-    // Returns the kind of kernel that made the picture.
-    std::string collect();
     Path worst_path(Access access) const;
 
     Session &session_;
     std::list<Bound> bound_;
-    std::vector<Worker> workers_;
+    Planner planner_;
+    std::chrono::steady_clock::duration waited_ = {};
     bool acquired_ = false;
     bool copies_on_device_ = false;
     // It is the last member, so its destructor finishes the queue before the frames are unmapped.

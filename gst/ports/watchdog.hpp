@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "support/reporting.hpp"
+
 #include <chrono>
 #include <condition_variable>
 #include <functional>
@@ -8,9 +10,6 @@
 #include <thread>
 
 namespace gstcl {
-
-// A wait is warned of once it has lasted this long.
-constexpr std::chrono::seconds long_wait(5);
 
 // Something that a thread may have to wait for.
 struct Awaited {

@@ -52,10 +52,14 @@ std::shared_ptr<const Settings> LiveSettings::wanted() const
     return wanted_;
 }
 
-void LiveSettings::take_changes()
+void LiveSettings::take_changes(bool is_building)
 {
-    if (auto latest = wanted(); latest != taken_)
+    const bool stays_postponed = is_postponed_ && is_building;
+    if (auto latest = wanted(); latest != taken_ || (is_postponed_ && !is_building)) {
         take(std::move(latest));
+        if (stays_postponed)
+            postpone();
+    }
 }
 
 void LiveSettings::retry()
@@ -67,6 +71,7 @@ void LiveSettings::take(std::shared_ptr<const Settings> wanted)
 {
     std::erase_if(held_, [&](const Property *property) { return !property->is_same(*wanted, *taken_); });
     retried_ = held_;
+    is_postponed_ = insists_ = false;
     in_force_ = taken_ = std::move(wanted);
 }
 
@@ -84,6 +89,32 @@ void LiveSettings::confirm()
 bool LiveSettings::is_confirmed() const
 {
     return !good_ || differences(*in_force_, *good_).empty();
+}
+
+bool LiveSettings::can_postpone() const
+{
+    return good_ && !insists_ &&
+           !std::ranges::all_of(differences(*in_force_, provisional_ ? *provisional_ : *good_),
+                                &Property::is_safeguard);
+}
+
+void LiveSettings::postpone()
+{
+    const Settings &running = provisional_ ? *provisional_ : *good_;
+    auto older = copy_(*in_force_);
+    for (const Property *property : differences(*in_force_, running))
+        if (!property->is_safeguard)
+            property->copy(running, *older);
+    in_force_ = std::move(older);
+    is_postponed_ = true;
+}
+
+bool LiveSettings::insist()
+{
+    if (!is_postponed_)
+        return false;
+    take(taken_);
+    return insists_ = true;
 }
 
 void LiveSettings::stop()

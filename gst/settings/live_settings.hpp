@@ -3,6 +3,7 @@
 
 #include "settings/settings.hpp"
 #include "support/error.hpp"
+#include "support/reporting.hpp"
 
 #include <mutex>
 #include <set>
@@ -17,6 +18,8 @@ namespace gstcl {
 //
 // A safeguard, such as `masks`, is never held back because of another property's fault. If a valid value of one cannot
 // be honoured, the stream ends.
+//
+// In a live stream, changes that need a new kernel are postponed until it is ready. A safeguard is never postponed.
 class LiveSettings {
 public:
     using Copy = std::shared_ptr<Settings> (*)(const Settings &);
@@ -35,7 +38,8 @@ public:
     std::shared_ptr<const Settings> wanted() const;
 
     // The streaming thread calls the rest, as do state changes.
-    void take_changes();
+    // Changes that were postponed stay so for as long as `is_building` holds.
+    void take_changes(bool is_building = false);
     // The same, and it tries held values again, for when the caps or the peers have changed.
     void retry();
     const std::shared_ptr<const Settings> &in_force() const { return in_force_; }
@@ -47,6 +51,8 @@ public:
     // Whether the values in force have already made a frame, so that a failure now is not the fault of a change.
     bool is_confirmed() const;
     bool has_good_values() const { return good_ != nullptr; }
+    // Whether the stream could go on with older values, so that attempt()'s body may throw Postponed.
+    bool can_postpone() const;
     // For a pad that joins a running stream. A bad first value then gives way to its default, and is not an error.
     void trust_defaults() { good_ = defaults_; }
     // Forgets the good values, so that a bad one is an error again.
@@ -60,8 +66,10 @@ public:
         for (;;) {
             try {
                 return body();
+            } catch (const Postponed &) {
+                postpone();
             } catch (const Error &error) {
-                if (error.kind() == Error::Kind::Buffer || !fall_back(error))
+                if (error.kind() == Error::Kind::Buffer || !(insist() || fall_back(error)))
                     throw;
             }
         }
@@ -71,6 +79,10 @@ private:
     using Properties = std::vector<const Property *>;
 
     void take(std::shared_ptr<const Settings> wanted);
+    void postpone();
+    // The older values may no longer suit the caps. Then the stream has to wait for the kernels of the new ones after
+    // all.
+    bool insist();
     bool fall_back(const Error &error);
     Properties suspects(const Error &error, const Settings &older);
     Properties differences(const Settings &a, const Settings &b) const;
@@ -94,6 +106,8 @@ private:
     Properties held_;
     // Those of them that are being tried again. They are the first to be given up.
     Properties retried_;
+    bool is_postponed_ = false;
+    bool insists_ = false;
     // What has been warned of since all wanted values were last in force.
     std::set<std::string> complaints_;
 };

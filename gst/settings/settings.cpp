@@ -82,11 +82,11 @@ void install_common_properties(const PropertyInstaller &add)
         {"disable-passthrough", "Disable passthrough", "Process frames even if nothing would change"});
     add(&Settings::precision, {"precision", "Precision", "How much exactness the kernels may give up for speed"},
         precisions());
-    add.install(g_param_spec_boxed("stats", "Statistics",
-                                   "device, input-path, output-path, frames, copied-frames, dropped-frames, imports, "
-                                   "kernels, programs-built, programs-loaded and kernel-time (ns)",
-                                   GST_TYPE_STRUCTURE,
-                                   static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
+    add.install(
+        g_param_spec_boxed("stats", "Statistics",
+                           "device, input-path, output-path, frames, copied-frames, dropped-frames, imports, "
+                           "kernels, programs-built, programs-loaded, and compile-time, kernel-time and wait-time (ns)",
+                           GST_TYPE_STRUCTURE, static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
 }
 
 Job Settings::job(const Negotiated *) const

@@ -20,6 +20,7 @@ struct FaultySafeguard : Error {
 
 struct Negotiated;
 class Session;
+enum class Urgency;
 
 // The values of an element's properties at one moment. A change makes a new object, so any thread may read one.
 //
@@ -44,7 +45,7 @@ struct Settings : PropertyValues {
     // Throws for a value that cannot be honoured. `earlier` is what was in force before, or null at the start.
     virtual Job job(const Negotiated *earlier) const;
     // Adds to the job what needs the device. It may wait, so a state change does not call it.
-    virtual void compile(Job &, const Negotiated * /* earlier */, Session &) const {}
+    virtual void compile(Job &, const Negotiated * /* earlier */, Session &, Urgency) const {}
     // Completes the job, and its warnings, with what depends on the formats.
     virtual void review(Job &, const FrameFormat & /* input */, const FrameFormat & /* output */) const {}
     // Whether the picture is turned as the orientation tag says.

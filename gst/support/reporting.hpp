@@ -14,8 +14,11 @@ using Warn = std::function<void(const std::string &)>;
 // std::exception.
 struct Interrupted {};
 
-// Code that waits calls this several times a second, with what it waits for (such as "the OpenCL compiler") and how
-// long it has waited. The function warns of a long wait, and throws Interrupted if the wait is to end.
-using WhileWaiting = std::function<void(const std::string &awaited, std::chrono::steady_clock::duration so_far)>;
+// Thrown where a change of settings needs a kernel that is still being built, and a live stream can go on meanwhile
+// with the settings that it has. That is not a failure either.
+struct Postponed {};
+
+// A wait is warned of once it has lasted this long.
+constexpr std::chrono::seconds long_wait(5);
 
 } // namespace gstcl

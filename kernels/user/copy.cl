@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Copies rows between two buffers. Early versions of Arm's import allow no clEnqueueCopyBuffer.
+// Copies `rows` rows of `row_bytes` between two buffers. Early versions of Arm's import allow no clEnqueueCopyBuffer.
 
-kernel void gstcl_copy(global const uchar *from, int from_offset, global uchar *to, int to_offset, int stride,
-                       int row_bytes)
+kernel void KERNEL_NAME(KERNEL_PARAMETERS)
 {
     const uint x = 16 * (uint)get_global_id(0);
-    const int row = (int)get_global_id(1) * stride;
-    from += from_offset + row;
-    to += to_offset + row;
+    const int y = (int)get_global_id(1);
+    if (y >= rows)
+        return;
+    global const uchar *from = src0 + (src_offset.x + y * src_stride.x);
+    global uchar *to = dst0 + (dst_offset.x + y * dst_stride.x);
     if (x + 16 <= (uint)row_bytes)
         vstore16(vload16(0, from + x), 0, to + x);
     else

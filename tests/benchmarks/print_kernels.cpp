@@ -6,10 +6,13 @@
 //   print-kernels FOLDER fill|pixelate|blend|blend-with-alpha|deinterlace FORMAT WIDTH HEIGHT
 // It calls no OpenCL.
 #include "exec/kernel_choice.hpp"
-#include "exec/step_program.hpp"
-#include "nodes/fields/field_launches.hpp"
-#include "nodes/paint/paint.hpp"
+#include "exec/program_text.hpp"
+#include "nodes/fields/deinterlacer.hpp"
+#include "nodes/paint/fill.hpp"
+#include "nodes/paint/layer_drawer.hpp"
+#include "nodes/paint/pixelate.hpp"
 #include "opencl/binary_cache.hpp"
+#include "support/text.hpp"
 
 #include <cstring>
 #include <fstream>
@@ -83,7 +86,8 @@ int loop_turns(const KernelSpec &spec, const PixelFormat &target)
 {
     for (const KernelSpec::Value &value : spec.values()) {
         Int4 numbers = {};
-        std::memcpy(numbers.data(), value.bytes.data(), sizeof numbers);
+        if (const auto *number = std::get_if<KernelSpec::Number>(&value.argument))
+            std::memcpy(numbers.data(), number->bytes.data(), sizeof numbers);
         if (value.name == "entry_words")
             return numbers[0] / 2 - 1;
         if (value.name == "takes_nearest" || value.name == "is_sinc")
@@ -96,56 +100,59 @@ int loop_turns(const KernelSpec &spec, const PixelFormat &target)
     return 1;
 }
 
-void print_launch(const std::string &folder, const Launch &launch, int turns)
+void print_launch(const std::string &folder, const Node &node, int turns)
 {
-    ProgramSource source;
-    source.add(launch.spec);
-    const std::string stem = BinaryCache::key_of({source.text()}).substr(0, 12);
-    std::ofstream(concat(folder, "/", stem, ".cl")) << source.text();
-    std::cout << R"({"file": ")" << stem << R"(.cl", "sampler": ")" << launch.spec.files().back().file->stem
-              << R"(", "is_edge": )" << std::boolalpha << launch.is_edge << R"(, "items": )"
-              << launch.items[0] * launch.items[1] * launch.items[2] << R"(, "turns": )" << turns << "}\n";
+    const std::string text = program_text(node.spec);
+    const std::string stem = BinaryCache::key_of({text}).substr(0, 12);
+    std::ofstream(concat(folder, "/", stem, ".cl")) << text;
+    std::cout << R"({"file": ")" << stem << R"(.cl", "sampler": ")" << node.spec.files().back().file->stem
+              << R"(", "is_edge": )" << std::boolalpha << node.is_edge << R"(, "items": )"
+              << node.items[0] * node.items[1] * node.items[2] << R"(, "turns": )" << turns << "}\n";
+}
+
+// Like GStreamer's own layout, this one has rows of whole words.
+Planes planes_of(const Picture &picture)
+{
+    return {{}, packed_layout(picture.format, picture.size, 4)};
 }
 
 void print_launches(const std::string &folder, KernelKind kind, const Scene &scene)
 {
-    const bool views = scene.options.precision == Precision::Fast;
-    Tables tables;
-    // Like GStreamer's own layout, this one has rows of whole words.
-    const auto planes = [](const Picture &picture) {
-        return planes_in(nullptr, packed_layout(picture.format, picture.size, 4));
-    };
-    for (const Step &step : steps_of(scene)) {
-        const DraftedStep drafted(std::make_shared<const Step>(step), {kind, false, views}, tables);
-        for (const Launch &launch : drafted.launches({planes(step.source), planes(step.target)}))
-            print_launch(folder, launch, loop_turns(launch.spec, step.target.format));
-    }
+    LastingResources lasting;
+    const Conversion conversion(scene, {kind, false, scene.options.precision == Precision::Fast}, lasting);
+    for (const Node &node : conversion.nodes(planes_of(scene.source), planes_of(scene.target)))
+        print_launch(folder, node, loop_turns(node.spec, scene.target.format));
 }
 
-// The kernel covers the whole picture.
-void print_paint(const std::string &folder, const std::string &kernel, const Picture &picture)
+// The kernel covers the whole picture. Unpacking is counted in full, although one buffer serves two frames.
+void print_other_work(const std::string &folder, const std::string &kernel, const Picture &picture)
 {
-    const Canvas canvas = {&picture};
+    const Planner::Context context = {{KernelKind::Mobile}};
+    Planner planner(context);
+    const Canvas canvas = {&picture, planes_of(picture)};
     const Rect all = whole(picture.size);
-    if (kernel == "fill")
-        return print_launch(folder, fill_launch(canvas, {all}), 1);
-    if (kernel == "pixelate") {
-        for (const Launch &launch : pixelate_launches(canvas, {0, all, {most_mask_blocks, most_mask_blocks}}, nullptr))
-            print_launch(folder, launch, (all.width >> picture.format.x_shift()) / most_mask_blocks);
-        return;
+    const Picture progressive = {deinterlaced_format(picture.format), picture.size};
+    Deinterlacer deinterlacer;
+    LayerDrawer drawer;
+    int turns = 1;
+    if (kernel == "deinterlace") {
+        FieldTask task = {&picture, &progressive, DeinterlaceMethod::Yadif};
+        task.fields.fill({canvas.planes});
+        deinterlacer.add(planner, task);
+    } else if (kernel == "fill") {
+        add_fill(planner, canvas, {all});
+    } else if (kernel == "pixelate") {
+        add_pixelation(planner, canvas, {{0, all, {most_mask_blocks, most_mask_blocks}}});
+        turns = (all.width >> picture.format.x_shift()) / most_mask_blocks;
+    } else {
+        Layer layer = {{picture, picture, {{all, all}}}, 0.5};
+        layer.scene.source.format = *video_format(kernel == "blend" ? GST_VIDEO_FORMAT_BGRx : GST_VIDEO_FORMAT_BGRA);
+        drawer.add(planner, canvas, std::make_shared<const Layer>(layer), planes_of(layer.scene.source), false);
+        // The nodes before the blend draw the layer's patch.
+        return print_launch(folder, planner.plan().nodes.back(), turns);
     }
-    const LayerPlan plan = {kernel == "blend" ? LayerPlan::Way::Patch : LayerPlan::Way::PatchWithAlpha};
-    print_launch(folder, blend_launch(canvas, {{picture, picture, {{all, all}}}}, plan, {}), 1);
-}
-
-// Unpacking is counted in full, although one buffer serves two frames.
-void print_deinterlacing(const std::string &folder, const Picture &stored)
-{
-    const Picture picture = {deinterlaced_format(stored.format), stored.size};
-    if (needs_unpacking(stored.format))
-        print_launch(folder, unpacking_launch(stored.format, picture.format, picture.size, {}, {}, false), 1);
-    for (const Launch &launch : field_launches({&picture}, {KernelKind::Mobile}))
-        print_launch(folder, launch, 1);
+    for (const Node &node : planner.plan().nodes)
+        print_launch(folder, node, turns);
 }
 
 } // namespace
@@ -157,10 +164,8 @@ try {
     const auto choice = words.size() == 13 ? parse_kernel_choice(words[1]) : std::nullopt;
     if (choice)
         print_launches(words[0], choice->kind, scene_from(std::span(words).subspan(2)));
-    else if (words.size() == 5 && words[1] == "deinterlace")
-        print_deinterlacing(words[0], picture_from(std::span(words).subspan(2)));
     else if (words.size() == 5)
-        print_paint(words[0], words[1], picture_from(std::span(words).subspan(2)));
+        print_other_work(words[0], words[1], picture_from(std::span(words).subspan(2)));
     else
         throw std::runtime_error("usage: see the top of tests/benchmarks/print_kernels.cpp");
 } catch (const std::exception &error) {

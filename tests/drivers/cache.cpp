@@ -15,6 +15,9 @@ namespace {
 
 enum Outcome { built = 10, loaded, mixed };
 
+// The conversion, the portable kernel that its self-test compares it with, and the trial.
+constexpr size_t programs_of_a_run = 3;
+
 // Root would write to a read-only folder.
 void obey_permissions()
 {
@@ -136,10 +139,10 @@ GST_START_TEST(sound_file_of_another_program_is_not_loaded)
     const Cache cache;
     cache.fill();
     const std::vector<fs::path> files = cache.files();
-    fail_unless_equals_int(files.size(), 2); // the conversion and the trial
+    fail_unless_equals_int(files.size(), programs_of_a_run);
     const std::string first = contents(files[0]);
-    write_private(files[0], contents(files[1]));
-    write_private(files[1], first);
+    for (size_t i = 0; i < files.size(); i++)
+        write_private(files[i], i + 1 < files.size() ? contents(files[i + 1]) : first);
     fail_unless_equals_int(run(), built);
 }
 GST_END_TEST
@@ -198,7 +201,7 @@ GST_START_TEST(racing_processes_leave_whole_files)
         const int outcome = finish_run(child);
         fail_unless(outcome == built || outcome == loaded || outcome == mixed);
     }
-    fail_unless_equals_int(cache.files().size(), 2);
+    fail_unless_equals_int(cache.files().size(), programs_of_a_run);
     fail_unless_equals_int(run(), loaded);
 }
 GST_END_TEST

@@ -42,7 +42,7 @@ GST_END_TEST
 GST_START_TEST(miscompiled_kernels_give_way_to_the_portable_one)
 {
     use_driver("miscompiling");
-    check_fallback(Converter(), "fail their examination");
+    check_fallback(Converter(), "fail their self-test");
 }
 GST_END_TEST
 
@@ -53,22 +53,57 @@ GST_START_TEST(kernels_that_cannot_be_created_give_way_to_the_portable_one)
 }
 GST_END_TEST
 
-GST_START_TEST(verdict_is_cached_with_the_program)
+GST_START_TEST(failure_is_remembered_on_disk)
 {
+    const auto [driver, cause] =
+        __i__ == 0 ? std::pair("miscompiling", "fail their self-test") : std::pair("brittle", "do not compile");
     const support::Owned<gchar> folder(g_dir_make_tmp("gst-opencl-XXXXXX", nullptr));
     g_setenv("GST_OPENCL_CACHE_DIR", folder.get(), TRUE);
-    use_driver("miscompiling");
+    use_driver(driver);
     const pid_t first_run = fork();
     if (first_run == 0) {
-        check_fallback(Converter(), "fail their examination");
+        check_fallback(Converter(), cause);
         _exit(0);
     }
     int status = 0;
     fail_unless(waitpid(first_run, &status, 0) == first_run && status == 0);
 
-    check_fallback(Converter(), "fail their examination");
+    check_fallback(Converter(), cause);
     fail_unless_equals_int(counters()["source-builds"], 0);
     std::filesystem::remove_all(folder.get());
+}
+GST_END_TEST
+
+GST_START_TEST(second_element_does_not_repeat_a_failed_build)
+{
+    use_driver("brittle");
+    const Converter first;
+    check_fallback(first, "do not compile");
+    const Counters before = counters();
+    check_fallback(Converter(), "do not compile");
+    fail_unless_equals_int((counters() - before)["source-builds"], 0);
+}
+GST_END_TEST
+
+// These kernels have no fallback, and a wrong mask would show what it is to hide.
+GST_START_TEST(miscompiled_plain_kernels_let_no_frame_out)
+{
+    use_driver("khr");
+    g_setenv("TEST_DRIVER_DEAD_KERNEL", __i__ == 0 ? "_portable_" : "_fill_", TRUE);
+    if (__i__ == 0)
+        g_setenv("GST_OPENCL_KERNELS", "portable", TRUE);
+    const Converter converter(__i__ == 0 ? "" : "masks=<<8,8,64,64>>");
+    Camera camera;
+    check_refused(converter, camera, "fails its self-test");
+}
+GST_END_TEST
+
+GST_START_TEST(arguments_that_do_not_fit_are_named)
+{
+    use_driver("khr");
+    g_setenv("TEST_DRIVER_PARAMETER_BYTES", "128", TRUE);
+    Camera camera;
+    check_refused(Converter(), camera, "bytes of arguments, and the device takes 128");
 }
 GST_END_TEST
 
@@ -101,7 +136,10 @@ Suite *compilers_suite()
     tcase_add_test(tests, rejected_kernels_give_way_to_the_portable_one);
     tcase_add_test(tests, miscompiled_kernels_give_way_to_the_portable_one);
     tcase_add_test(tests, kernels_that_cannot_be_created_give_way_to_the_portable_one);
-    tcase_add_test(tests, verdict_is_cached_with_the_program);
+    tcase_add_loop_test(tests, failure_is_remembered_on_disk, 0, 2);
+    tcase_add_test(tests, second_element_does_not_repeat_a_failed_build);
+    tcase_add_loop_test(tests, miscompiled_plain_kernels_let_no_frame_out, 0, 2);
+    tcase_add_test(tests, arguments_that_do_not_fit_are_named);
     tcase_add_test(tests, slow_compiler_is_warned_of_and_does_not_hold_up_a_shutdown);
     return suite;
 }

@@ -58,4 +58,9 @@ void inject_fault(const std::string &fault)
     layer_function<decltype(test_driver_fail)>("test_driver_fail")(fault.c_str());
 }
 
+void hold_builds(bool hold)
+{
+    layer_function<decltype(test_driver_hold_builds)>("test_driver_hold_builds")(hold);
+}
+
 } // namespace drivers

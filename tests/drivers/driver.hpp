@@ -20,5 +20,7 @@ void use_driver(const char *personality);
 Counters counters();
 // As TEST_DRIVER_FAIL, with uses counted from now. An empty text ends the fault.
 void inject_fault(const std::string &fault);
+// While this is on, each build of a program from source waits.
+void hold_builds(bool hold);
 
 } // namespace drivers

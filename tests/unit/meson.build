@@ -1,5 +1,5 @@
 unit = executable('unit',
   'binary_cache.cpp', 'colour.cpp', 'cube_file.cpp', 'device_choice.cpp', 'dmabuf.cpp', 'filter.cpp', 'formats.cpp',
-  'geometry.cpp', 'plan.cpp', 'programs.cpp', 'user_code.cpp',
+  'geometry.cpp', 'plan.cpp', 'kernel_cache.cpp', 'user_code.cpp',
   dependencies: [core_dep, gtest_dep])
 test('unit', unit, suite: 'unit', env: test_env, timeout: 120)

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "exec/step_program.hpp"
 #include "expect_error.hpp"
+#include "nodes/convert/converter.hpp"
 #include "nodes/paint/masks.hpp"
+
+#include <set>
 
 using namespace gstcl;
 using Plans = WithGStreamer;
@@ -32,36 +34,42 @@ std::shared_ptr<const Step> only_step(const Scene &scene)
 std::string plan_of(const Scene &scene, const DeviceTraits &traits = {KernelKind::Mobile})
 {
     const auto step = only_step(scene);
-    return to_string(*step, passes_of(step, traits));
+    return to_string(*step, passes_of(step, traits).front());
 }
 
-std::vector<Launch> launches_of(const Scene &scene, const DraftedStep &step, int alignment)
-{
-    const auto planes = [alignment](const Picture &picture) {
-        return planes_in(nullptr, packed_layout(picture.format, picture.size, alignment));
-    };
-    return step.launches({planes(scene.source), planes(scene.target)});
-}
-
-std::string program_of(const Scene &scene, KernelKind kind, int alignment)
-{
-    Tables tables;
-    const DraftedStep step(only_step(scene), {kind}, tables);
-    return program_for(scene, 0, launches_of(scene, step, alignment), step.is_fast(), {kind}, 0).source.text();
-}
-
-// The text of the program that each step asks for.
-std::vector<std::string> programs_of(const Scene &scene, KernelKind kind)
-{
-    std::vector<std::string> texts;
-    for (const Step &step : steps_of(scene)) {
-        Tables tables;
-        const DraftedStep drafted(std::make_shared<const Step>(step), {kind}, tables);
-        const auto launches = launches_of({step.source, step.target}, drafted, 64);
-        texts.push_back(program_for(scene, texts.size(), launches, drafted.is_fast(), {kind}, 0).source.text());
+// What one frame of a scene needs on a kind of device.
+struct Planned {
+    Planned(const Scene &scene, KernelKind kind, int alignment = 64) : context{{kind}}, planner(context)
+    {
+        const auto planes = [alignment](const Picture &picture) {
+            return Planes({}, packed_layout(picture.format, picture.size, alignment));
+        };
+        converter.add(planner, std::make_shared<const Scene>(scene), planes(scene.source), planes(scene.target));
     }
-    return texts;
-}
+
+    // Nodes with one signature have one kernel.
+    std::vector<std::string> signatures() const
+    {
+        std::vector<std::string> all;
+        for (const Node &node : planner.plan().nodes)
+            all.push_back(node.spec.signature());
+        return all;
+    }
+
+    size_t largest_resource() const
+    {
+        size_t bytes = 0;
+        for (const Node &node : planner.plan().nodes)
+            for (const KernelSpec::Value &value : node.spec.values())
+                if (const auto *resource = std::get_if<Resource>(&value.argument))
+                    bytes = std::max(bytes, resource->bytes);
+        return bytes;
+    }
+
+    Planner::Context context;
+    Converter converter;
+    Planner planner;
+};
 
 Picture mosaic(Size size)
 {
@@ -76,10 +84,27 @@ TEST_F(Plans, TheMainJobIsOneLaunch)
         letterboxed(frame(GST_VIDEO_FORMAT_YUY2, {1920, 1080}), frame(GST_VIDEO_FORMAT_NV12, {1280, 720}));
     EXPECT_EQ(plan_of(scene),
               "YUY2 1920x1080 bt709 -> NV12 1280x720 bt709: 1920x1080 at (0, 0) -> 1280x720 at (0, 0), 2x2 taps");
-    for (const KernelKind kind : all_kinds) {
-        Tables tables;
-        EXPECT_EQ(launches_of(scene, DraftedStep(only_step(scene), {kind}, tables), 4).size(), 1) << to_string(kind);
-    }
+    for (const KernelKind kind : all_kinds)
+        EXPECT_EQ(Planned(scene, kind).signatures().size(), 1) << to_string(kind);
+    EXPECT_EQ(to_string(Planned(scene, KernelKind::Portable).planner.plan()), "gstcl_portable_kernel 640x360x1\n");
+}
+
+TEST_F(Plans, SpareSlotsAreOneLaunch)
+{
+    const Picture slot = {tensor_format(SampleType::Float32, ChannelOrder::Rgb, true), {32, 32}};
+    Scene scene = {frame(GST_VIDEO_FORMAT_NV12, {64, 48}),
+                   slot,
+                   std::vector<Placement>(64),
+                   false,
+                   {.filtering = {Method::PillowBilinear}, .tensor = Normalisation(), .batch = true}};
+    for (const KernelKind kind : all_kinds)
+        EXPECT_EQ(Planned(scene, kind).signatures().size(), 1) << to_string(kind);
+    const size_t one_region =
+        Planned({scene.source, slot, {{whole({64, 48}), whole(slot.size)}}, false, scene.options}, KernelKind::Mobile)
+            .signatures()
+            .size();
+    scene.placements[0] = {whole({64, 48}), whole(slot.size)};
+    EXPECT_EQ(Planned(scene, KernelKind::Mobile).signatures().size(), one_region + 1);
 }
 
 TEST_F(Plans, AnUnscaledPictureNeedsNoTaps)
@@ -118,51 +143,23 @@ TEST_F(Plans, IdentityMeansThatNoSampleChanges)
     EXPECT_FALSE(is_identity(letterboxed(nv12, frame(GST_VIDEO_FORMAT_NV12, {64, 48}, "1:3:5:1"))));
 }
 
-TEST_F(Plans, SizesMatricesAndAlignmentsDoNotChangeTheProgram)
+TEST_F(Plans, AZoomKeepsItsKernels)
 {
     for (const KernelKind kind : all_kinds) {
         for (const Method method : {Method::Bilinear, Method::Lanczos}) {
-            const auto source = [&](Size size, const char *colorimetry, int alignment) {
-                return program_of(letterboxed(frame(GST_VIDEO_FORMAT_YUY2, {640, 480}),
-                                              frame(GST_VIDEO_FORMAT_NV12, size, colorimetry), {.filtering = {method}}),
-                                  kind, alignment);
+            const auto kernels = [&](const Rect &region) {
+                const Picture to = frame(GST_VIDEO_FORMAT_NV12, {320, 240});
+                const Scene scene = {frame(GST_VIDEO_FORMAT_YUY2, {640, 480}),
+                                     to,
+                                     {{region, whole(to.size)}},
+                                     false,
+                                     {.filtering = {method}}};
+                const std::vector<std::string> all = Planned(scene, kind).signatures();
+                return std::set(all.begin(), all.end());
             };
-            const std::string unscaled = source({640, 480}, "bt709", 64);
-            EXPECT_TRUE(source({33, 900}, "bt709", 1) == unscaled) << to_string(kind);
-            EXPECT_TRUE(source({322, 240}, "bt601", 4) == unscaled) << to_string(kind);
+            EXPECT_TRUE(kernels({1, 1, 639, 479}) == kernels({200, 131, 152, 97})) << to_string(kind);
         }
     }
-}
-
-TEST_F(Plans, NoCropOfAMosaicChangesTheProgram)
-{
-    for (const KernelKind kind : all_kinds) {
-        for (const Picture &to :
-             {frame(GST_VIDEO_FORMAT_BGRx, {40, 20}, "sRGB"), frame(GST_VIDEO_FORMAT_NV12, {40, 20})}) {
-            const auto cropped_at = [&](int x, int y) {
-                return programs_of({mosaic({64, 48}), to, {{{x, y, 40, 20}, whole(to.size)}}}, kind);
-            };
-            const std::string aligned = cropped_at(4, 2).front();
-            for (const auto &[x, y] : {std::pair(1, 0), {2, 0}, {0, 1}})
-                for (const std::string &program : cropped_at(x, y))
-                    EXPECT_TRUE(program == aligned) << to_string(kind) << " " << to.format.name << " " << x << "," << y;
-        }
-    }
-}
-
-// An element looks its kernels up by signature. A wide filter's first pass is handed the LUT, and has no code for it.
-TEST_F(Plans, KernelsWithOtherParametersHaveOtherSignatures)
-{
-    const auto first_draft = [](std::shared_ptr<const Lut> lut) {
-        const Scene scene = letterboxed(frame(GST_VIDEO_FORMAT_NV12, {64, 48}), frame(GST_VIDEO_FORMAT_NV12, {32, 24}),
-                                        {.filtering = {Method::Lanczos}, .colour = {.lut = std::move(lut)}});
-        Tables tables;
-        const KernelSpec spec = launches_of(scene, DraftedStep(only_step(scene), {KernelKind::Cpu}, tables), 4)[0].spec;
-        return std::pair(spec.signature(), spec.values().size());
-    };
-    const auto [plain, plain_parameters] = first_draft(nullptr);
-    const auto [graded, graded_parameters] = first_draft(std::make_shared<const Lut>(Lut{.curves = Lut::Table{2}}));
-    EXPECT_EQ(plain == graded, plain_parameters == graded_parameters);
 }
 
 TEST_F(Plans, WithoutAMatrixAMosaicKeepsItsValuesAtAnySize)
@@ -193,15 +190,16 @@ TEST_F(Plans, ThePixelatedBlocksOfAMaskTurnWithAWarp)
     EXPECT_EQ(to_string(covers_of(scene).at(0).blocks), "1x8");
 }
 
-TEST_F(Plans, ABalanceChangesNeitherTheProgramNorWhatIsRead)
+TEST_F(Plans, ABalanceChangesNeitherAScalingKernelNorWhatIsRead)
 {
     const GstVideoFormat formats[] = {GST_VIDEO_FORMAT_NV12, GST_VIDEO_FORMAT_RGBA, GST_VIDEO_FORMAT_GRAY8};
     for (const GstVideoFormat from : formats) {
         for (const GstVideoFormat to : formats) {
-            const Scene plain = letterboxed(frame(from, {64, 48}), frame(to, {64, 48}));
+            const Scene plain = letterboxed(frame(from, {64, 48}), frame(to, {40, 30}));
             for (const Balance &balance : {Balance{0.1, 1.2, 0.3, 0.5}, Balance{0, 0, 0, 0}}) {
                 const Scene balanced = letterboxed(plain.source, plain.target, {.colour = {.balance = balance}});
-                EXPECT_TRUE(program_of(plain, KernelKind::Mobile, 4) == program_of(balanced, KernelKind::Mobile, 4));
+                EXPECT_TRUE(Planned(plain, KernelKind::Mobile).signatures() ==
+                            Planned(balanced, KernelKind::Mobile).signatures());
                 for (const bool chroma : {false, true})
                     EXPECT_EQ(only_step(balanced)->inputs(chroma), only_step(plain)->inputs(chroma));
             }
@@ -239,9 +237,7 @@ TEST_F(Plans, MemoryKeepsInStepWithThePixelsOfExtremeShapes)
                                  {{whole(from), whole(to)}},
                                  false,
                                  {.filtering = {.method = Method::Lanczos, .sharpness = 0.5, .envelope = 5}}};
-            Tables tables;
-            const DraftedStep step(only_step(scene), {kind}, tables);
-            EXPECT_LT(step.halfway_bytes() + tables.words().size() * sizeof(uint32_t), 16 << 20) << plan_of(scene);
+            EXPECT_LT(Planned(scene, kind).largest_resource(), 16 << 20) << plan_of(scene);
         }
     }
 }

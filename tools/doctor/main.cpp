@@ -4,6 +4,7 @@
 #include "machine.hpp"
 #include "opencl/device.hpp"
 #include "opencl/device_list.hpp"
+#include "precompile.hpp"
 #include "self_test.hpp"
 #include "support/error.hpp"
 #include "support/owned.hpp"
@@ -178,23 +179,28 @@ try {
     gboolean json = FALSE;
     gboolean benchmark = FALSE;
     gboolean tuning = FALSE;
+    gboolean precompiles = FALSE;
     gchar *selector = nullptr;
     gchar *size_text = nullptr;
-    const std::array<GOptionEntry, 6> options = {
+    const std::array<GOptionEntry, 7> options = {
         {{"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the report as JSON", nullptr},
          {"benchmark", 0, 0, G_OPTION_ARG_NONE, &benchmark, "Also time common jobs beside the stock elements", nullptr},
          {"tune", 0, 0, G_OPTION_ARG_NONE, &tuning, "Find the fastest kernels, and keep them for the elements",
           nullptr},
+         {"precompile", 0, 0, G_OPTION_ARG_NONE, &precompiles,
+          "Only fill the program cache, for the pairs of formats that follow, such as YUY2:NV12", nullptr},
          {"device", 0, 0, G_OPTION_ARG_STRING, &selector, "Examine this device, named as in cl-device", "SELECTOR"},
          {"size", 0, 0, G_OPTION_ARG_STRING, &size_text, "The size of the input frames; 1920x1080 by default", "WxH"},
          {}}};
     g_autoptr(GOptionContext) context =
-        g_option_context_new("- say whether the OpenCL elements work here without a copy, and if not, why");
+        g_option_context_new("[IN:OUT...] - say whether the OpenCL elements work here without a copy, and if not, why");
     g_option_context_add_main_entries(context, options.data(), nullptr);
     g_option_context_add_group(context, gst_init_get_option_group());
     GError *error = nullptr;
-    if (!g_option_context_parse(context, &argc, &argv, &error) || argc > 1) {
-        g_printerr("%s. See --help.\n", error ? Owned<GError>(error)->message : "It takes only options");
+    if (!g_option_context_parse(context, &argc, &argv, &error) || (argc > 1) != (precompiles != FALSE)) {
+        g_printerr("%s. See --help.\n", error         ? Owned<GError>(error)->message
+                                        : precompiles ? "--precompile needs pairs of formats, such as YUY2:NV12"
+                                                      : "It takes only options");
         return 2;
     }
     const auto size = parse_size(size_text ? take_string(size_text) : "1920x1080");
@@ -207,7 +213,10 @@ try {
 #endif
 
     Report report;
-    const bool works = examine(report, {take_string(selector), *size, benchmark != FALSE, tuning != FALSE});
+    if (precompiles)
+        report.add_list("precompiled", precompile(take_string(selector), {argv + 1, argv + argc}));
+    const bool works =
+        precompiles || examine(report, {take_string(selector), *size, benchmark != FALSE, tuning != FALSE});
     g_print("%s", (json ? report.json() : report.text()).c_str());
     return works ? 0 : 1;
 } catch (const std::exception &failure) {

@@ -2,6 +2,7 @@
 #include "elements/compositor/compositor.hpp"
 
 #include "elements/compositor/caps.hpp"
+#include "nodes/paint/fill.hpp"
 #include "ports/bus.hpp"
 #include "support/fork_guard.hpp"
 #include "support/log.hpp"
@@ -139,7 +140,13 @@ try {
     settings_.take_changes();
     settings_.attempt([&] { draw(output); });
     settings_.confirm();
+    // A pad that is left out or moves away uncovers the background.
+    if (!has_made_a_frame_ && session_.is_live())
+        session_.has_kernels(Urgency::InCase, [this](Planner &planner) {
+            add_fill(planner, {&format_->picture, Planes({}, format_->layout)}, {whole(format_->picture.size)});
+        });
     has_made_a_frame_ = true;
+    session_.count_as_begun();
     session_.warn_of_other_device(in_force().device);
     return GST_FLOW_OK;
 } catch (const Interrupted &) {
@@ -186,14 +193,15 @@ bool Compositor::try_drawing(Parts &parts, const Frame &target)
         }
         drawn.push_back(&*part);
     }
-    Painter &painter = submission.paint(picture, output_.bind(submission, target));
+    const Canvas canvas = {&picture, output_.bind(submission, target)};
+    Planner &planner = submission.planner();
     Fill fill = background_fill(in_force().background, picture);
     for (const Rect &rect : background) {
         fill.rect = rect;
-        painter.fill(fill);
+        add_fill(planner, canvas, fill);
     }
     for (const auto *part : drawn)
-        part->input->paint(session_, *part);
+        part->input->paint(session_, planner, canvas, *part);
     submission.finish();
 
     for (const auto &part : parts)

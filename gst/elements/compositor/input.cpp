@@ -5,6 +5,7 @@
 #include "memory/input_layout.hpp"
 #include "metas/metas.hpp"
 #include "metas/navigation.hpp"
+#include "nodes/paint/fill.hpp"
 #include "ports/bus.hpp"
 #include "support/log.hpp"
 
@@ -97,6 +98,8 @@ void CompositorInput::stop()
     next_format_.reset();
     basis_ = {};
     layer_.reset();
+    ready_layer_.reset();
+    target_.reset();
     const std::lock_guard lock(device_mutex_);
     give_back_device();
 }
@@ -104,7 +107,7 @@ void CompositorInput::stop()
 void CompositorInput::give_back_device()
 {
     port_.reset();
-    layer_state_ = {};
+    drawer_ = {};
     overlays_.stop();
     bad_buffer_.reset();
 }
@@ -214,10 +217,13 @@ try {
         check_input_stride(*input, setup.settings->input_stride);
         Frame frame = port.frame_of(buffer, *input, setup.settings->input_stride);
         const FrameView view = InputPort::view_of(frame);
-        settings_.take_changes();
-        settings_.attempt([&] { follow(session, {setup, settings_.in_force(), input, view}); });
+        settings_.take_changes(session.is_building());
+        const bool is_ready = settings_.attempt([&] {
+            follow(session, {setup, settings_.in_force(), input, view});
+            return has_kernels(session, frame);
+        });
         settings_.confirm();
-        if (layer_)
+        if (layer_ && is_ready)
             return Part{this, std::move(kept), std::move(frame), layer_};
         port.count_good_frame();
     } catch (const BadFrame &fault) {
@@ -275,6 +281,25 @@ void CompositorInput::follow(Session &session, Basis basis)
     basis_ = std::move(basis);
 }
 
+// One input must not hold up a live wall. It keeps its old settings meanwhile, or else it is left out.
+bool CompositorInput::has_kernels(Session &session, const Frame &frame)
+{
+    if (!layer_ || layer_ == ready_layer_ || !session.is_in_a_hurry())
+        return true;
+    const FrameFormat &output = *basis_.setup.output;
+    const Canvas canvas = {&output.picture, target_.value_or(Planes({}, output.layout))};
+    const bool is_ready = session.has_kernels(Urgency::Soon, [&](Planner &planner) {
+        // A picture that moves may uncover the background.
+        add_fill(planner, canvas, {whole(output.picture.size)});
+        drawer_.add(planner, canvas, layer_, Planes({}, frame.layout).placeholder(), false);
+    });
+    if (is_ready)
+        ready_layer_ = layer_;
+    else if (ready_layer_ && settings_.can_postpone())
+        throw Postponed();
+    return is_ready;
+}
+
 bool CompositorInput::bind(Submission &submission, Part &part)
 try {
     InputPort &port = port_.value();
@@ -289,11 +314,13 @@ try {
     throw with_name(error);
 }
 
-void CompositorInput::paint(Session &session, const Part &part)
+void CompositorInput::paint(Session &session, Planner &planner, const Canvas &canvas, const Part &part)
 {
     const Scene &scene = part.layer->scene;
-    session.painter().draw(layer_state_, part.layer, part.planes, false);
-    overlays_.paint(session, part.frame.buffer,
+    drawer_.add(planner, canvas, part.layer, part.planes, false);
+    ready_layer_ = part.layer;
+    target_ = canvas.planes.placeholder();
+    overlays_.paint(session, planner, canvas, part.frame.buffer,
                     {scene.source, scene.target, caps_to_frame(basis_.view, part.frame.format),
                      scene.placements.front(), part.layer->opacity});
 }

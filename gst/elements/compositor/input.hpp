@@ -33,7 +33,7 @@ public:
         Owned<GstBuffer> buffer;
         Frame frame;
         std::shared_ptr<const Layer> layer;
-        DevicePlanes planes;
+        Planes planes;
     };
 
     CompositorInput(GstVideoAggregatorPad *pad, GObjectClass *klass, const PadSettings &defaults);
@@ -66,12 +66,13 @@ public:
     // The format of the current frame. It is null before the first caps.
     std::shared_ptr<const FrameFormat> format();
 
-    // Empty if the pad has no frame, a bad one, or one that cannot be seen. `playing` says that the element has made
+    // Empty if the pad has no frame, a bad one, one that cannot be seen, or in a live stream one whose kernels are not
+    // ready. `playing` says that the element has made
     // frames before, so that a bad value of a new pad is no error.
     std::optional<Part> part(Session &session, const OutputSetup &setup, bool playing);
     // Returns false for a bad frame, which is dropped.
     bool bind(Submission &submission, Part &part);
-    void paint(Session &session, const Part &part);
+    void paint(Session &session, Planner &planner, const Canvas &canvas, const Part &part);
     void carry_boxes_to(GstBuffer *output, const Part &part) const;
     void count_good_frame();
 
@@ -99,6 +100,7 @@ private:
     InputPort &port_for(Session &session, const Settings &element);
     void give_back_device();
     void follow(Session &session, Basis basis);
+    bool has_kernels(Session &session, const Frame &frame);
     void drop(GstBuffer *buffer, const BadFrame &fault);
     Error with_name(const Error &error) const;
 
@@ -112,13 +114,16 @@ private:
     StaleGeometry stale_geometry_;
     // Null if nothing can be seen.
     std::shared_ptr<const Layer> layer_;
+    // The last layer whose kernels were known to be ready, and the layout of the last output.
+    std::shared_ptr<const Layer> ready_layer_;
+    std::optional<Planes> target_;
 
     // Guards the five members after it against release(). A frame needs no lock, since the aggregator lets no pad go
     // while it makes one.
     std::mutex device_mutex_;
     bool released_ = false;
     std::optional<InputPort> port_;
-    LayerState layer_state_;
+    LayerDrawer drawer_;
     OverlayLayers overlays_;
     // The aggregator repeats a slow input's frame, and a bad one is to be counted once.
     Owned<GstBuffer> bad_buffer_;

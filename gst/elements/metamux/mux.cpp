@@ -13,7 +13,7 @@ namespace {
 
 // A model's first results take long, since it has to be loaded and the kernels before it compiled. A wait of this
 // length is also warned of.
-constexpr std::chrono::seconds long_wait(10);
+constexpr std::chrono::seconds patience_with_a_model(10);
 
 const char *cause_of(Lack lack)
 {
@@ -140,18 +140,19 @@ Match MetaMux::wait_for_results(Moment frame)
             since = now;
         if (GST_CLOCK_TIME_IS_VALID(gst_aggregator_get_latency(element_))) {
             const std::chrono::nanoseconds patience(as_difference(max_age_) + as_difference(latency_property()));
-            deadline = since + (arrivals == 0 ? std::max<std::chrono::nanoseconds>(patience, long_wait) : patience);
+            deadline = since +
+                       (arrivals == 0 ? std::max<std::chrono::nanoseconds>(patience, patience_with_a_model) : patience);
             if (now >= deadline || stalled_at_ == arrivals) {
                 stalled_at_ = arrivals;
                 return {.lack = Lack::Stalled};
             }
             continue;
         }
-        if (now >= since + long_wait && !std::exchange(warned, true))
+        if (now >= since + patience_with_a_model && !std::exchange(warned, true))
             post_warning(GST_OBJECT_CAST(element_), Error::Kind::Buffer,
                          "Still waiting for a frame's results. If the model's branch holds frames back or drops them, "
                          "the queue before the pad video must have room for as many.");
-        deadline = (warned ? now : since) + long_wait;
+        deadline = (warned ? now : since) + patience_with_a_model;
     }
     return {.lack = Lack::NotYet};
 }

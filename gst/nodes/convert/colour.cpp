@@ -24,7 +24,7 @@ void add(const PassBuilder &builder, const MatrixOperation &operation)
     spec.include(kernels::colour_matrix);
 }
 
-// A zoom specs its kernels anew for each frame, and a curve takes longer to compute than all the rest.
+// A zoom plans its kernels anew for each frame, and a curve takes longer to compute than all the rest.
 const std::vector<float> &table_of(const CurveOperation &curve)
 {
     // Never destroyed: streaming threads may still run while the process exits.
@@ -84,6 +84,7 @@ void add(const PassBuilder &builder, const LutOperation &operation)
     }
     spec.value("domain_start", to_floats(start));
     spec.value("domain_scale", to_floats(scale));
+    spec.memory("global const float4 *", "lut", Resource::holding<float>({operation.lut, &operation.lut->entries}));
     spec.value("side", table.size);
     spec.value("first_entry", table.first_entry);
     spec.include(operation.is_cube ? kernels::colour_lut_cube : kernels::colour_lut_curves);

@@ -1,7 +1,9 @@
 core_sources += files(
   'colour.cpp',
   'colour_chain.cpp',
-  'launches.cpp',
+  'conversion.cpp',
+  'conversion_test.cpp',
+  'converter.cpp',
   'operations.cpp',
   'pass.cpp',
   'read.cpp',

@@ -176,16 +176,16 @@ std::string describe(const Picture &picture)
     return concat(picture.format.name, " ", to_string(picture.size), " ", colorimetry);
 }
 
-std::string describe_sampling(const Step &step, const std::vector<Pass> &passes)
+std::string describe_sampling(const Step &step, const Pass &first_pass)
 {
-    const Sampler &sampler = passes.front().sampler;
+    const Sampler &sampler = first_pass.sampler;
     if (const Warp *warp = warp_among(step.placements))
         return warp->correction.lens ? "warped by a lens" : warp->correction.map ? "warped by a map" : "warped";
-    if (passes.front().is_unscaled())
+    if (first_pass.is_unscaled())
         return std::holds_alternative<RepackSampler>(sampler) ? "direct, repacked" : "direct";
     const auto most = [&](Direction direction) { return step.taps(step.placements.front(), {}, direction).most; };
     return concat(most(Direction::Across), "x", most(Direction::Down), " taps",
-                  passes.size() > 1 ? " in two passes" : "", passes.front().is_textured() ? ", textured" : "");
+                  first_pass.writes_halfway ? " in two passes" : "", first_pass.is_textured() ? ", textured" : "");
 }
 
 std::string describe_operations(const Step &step)
@@ -246,31 +246,17 @@ bool converts_directly(const Step &step)
     return !step.is_warped() && suits_fast_kernels(step.target.format) && direct_sampler(step);
 }
 
-std::string to_string(const Step &step, const std::vector<Pass> &passes)
+std::string to_string(const Step &step, const Pass &first_pass)
 {
     const Placement &placement = step.placements.front();
     const Orientation &orientation = placement.orientation;
     return concat(describe(step.source), " -> ", describe(step.target), ": ", to_string(placement.region), " -> ",
                   to_string(placement.picture), orientation.transposed ? ", transposed" : "",
                   orientation.mirrored_across ? ", mirrored across" : "",
-                  orientation.mirrored_down ? ", mirrored down" : "", ", ", describe_sampling(step, passes),
+                  orientation.mirrored_down ? ", mirrored down" : "", ", ", describe_sampling(step, first_pass),
                   describe_operations(step), std::holds_alternative<DitheringWriter>(step.writer) ? ", dither" : "",
                   step.placements.size() > 1 ? concat(", ", step.placements.size(), " slots") : "",
-                  passes.front().is_fast() ? "" : ", portable");
-}
-
-const char *to_string(KernelKind kind)
-{
-    switch (kind) {
-    case KernelKind::Cpu:
-        return "cpu";
-    case KernelKind::Mobile:
-        return "mobile";
-    case KernelKind::Desktop:
-        return "desktop";
-    default:
-        return "portable";
-    }
+                  first_pass.is_fast() ? "" : ", portable");
 }
 
 } // namespace gstcl

@@ -3,23 +3,9 @@
 
 #include "image/frame_layout.hpp"
 #include "nodes/convert/step.hpp"
+#include "plan/device_traits.hpp"
 
 namespace gstcl {
-
-// `Portable` is one kernel in the plainest OpenCL C that can do every step. The others are the fast kernels, shaped for
-// a kind of device, which leave to the portable one what they cannot do.
-enum class KernelKind { Portable, Cpu, Mobile, Desktop };
-
-// What the planner must know of the device and of the frames' memory.
-struct DeviceTraits {
-    KernelKind kind = KernelKind::Portable;
-    // Any kind may be forced onto a CPU, whose compiler inlines only when it is told to.
-    bool is_cpu = false;
-    // The texture unit can read the source's planes.
-    bool image_views = false;
-
-    bool operator==(const DeviceTraits &) const = default;
-};
 
 template <typename Value>
 using PerGridPair = std::array<Value, grid_pairs.size()>;
@@ -109,7 +95,6 @@ std::vector<Pass> passes_of(const std::shared_ptr<const Step> &step, const Devic
 bool converts_directly(const Step &step);
 
 // For the log.
-std::string to_string(const Step &step, const std::vector<Pass> &passes);
-const char *to_string(KernelKind kind);
+std::string to_string(const Step &step, const Pass &first_pass);
 
 } // namespace gstcl

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "nodes/convert/pass.hpp"
-#include "plan/kernel_spec.hpp"
+#include "plan/lasting_resources.hpp"
+#include "plan/plan.hpp"
 
 namespace gstcl {
 
@@ -15,6 +16,9 @@ struct PassBuilder {
     int lanes;
     KernelSpec &spec;
     Tables &tables;
+    LastingResources &lasting;
+    // Kernels that measure the step's source before its passes run. They get the source's planes and the tables.
+    Nodes &measurements;
 
     const Step &step() const { return *pass.step; }
 };

@@ -10,12 +10,20 @@
 namespace gstcl {
 namespace {
 
-Step step_for_slot(const Step &step, size_t slot)
+// A step for each slot that has a picture, and one for each run of spare slots, which one launch fills.
+std::vector<Step> slot_by_slot(const Step &step)
 {
-    Step one = step;
-    one.placements = {step.placements[slot]};
-    one.first_slot = static_cast<int>(slot);
-    return one;
+    std::vector<Step> parts;
+    for (size_t slot = 0; slot < step.placements.size(); slot++) {
+        const Placement &placement = step.placements[slot];
+        if (slot == 0 || !placement.picture.empty() || !step.placements[slot - 1].picture.empty()) {
+            parts.push_back(step);
+            parts.back().placements.clear();
+            parts.back().first_slot = static_cast<int>(slot);
+        }
+        parts.back().placements.push_back(placement);
+    }
+    return parts;
 }
 
 int sample_bits(const PixelFormat &format)
@@ -186,9 +194,10 @@ void add_portable_passes(std::vector<Pass> &passes, Step step)
     check_limits(picture.format, {std::min(picture.size.width, max_side), std::min(picture.size.height, max_side)},
                  halfway.bytes);
 
-    Step first_step = {step.source, step.reader, step.sampled, picture, step.placements};
+    Step first_step = {step.source, step.reader, step.sampled, picture, {placement}};
     first_step.writer = FloatWriter{};
-    passes.push_back({std::make_shared<const Step>(std::move(first_step)), std::move(first), halfway});
+    if (!placement.picture.empty())
+        passes.push_back({std::make_shared<const Step>(std::move(first_step)), std::move(first), halfway});
     step.source = step.sampled = picture;
     step.reader = StoredReader{};
     passes.push_back({std::make_shared<const Step>(std::move(step)), std::move(second), std::nullopt, halfway});
@@ -215,16 +224,16 @@ std::optional<std::vector<Pass>> fast_wide_passes(const Step &step)
     if (!suits_fast_passes(step))
         return std::nullopt;
     std::vector<Pass> passes;
-    for (size_t slot = 0; slot < step.placements.size(); slot++)
-        add_fast_passes(passes, step_for_slot(step, slot));
+    for (Step &part : slot_by_slot(step))
+        add_fast_passes(passes, std::move(part));
     return passes;
 }
 
 std::vector<Pass> portable_wide_passes(const Step &step)
 {
     std::vector<Pass> passes;
-    for (size_t slot = 0; slot < step.placements.size(); slot++)
-        add_portable_passes(passes, step_for_slot(step, slot));
+    for (Step &part : slot_by_slot(step))
+        add_portable_passes(passes, std::move(part));
     return passes;
 }
 

@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "exec/renderer.hpp"
-#include "nodes/fields/field_launches.hpp"
+#include "nodes/fields/field_nodes.hpp"
+#include "plan/planner.hpp"
+
+#include <map>
 
 namespace gstcl {
 
-// What a deinterlacer is given for one frame. The pictures must last until collect().
+// What a deinterlacer is given for one frame. The pictures must outlive the plan.
 struct FieldTask {
     struct Source {
-        DevicePlanes planes;
+        Planes planes;
         HeldAs held;
     };
 
@@ -24,51 +26,24 @@ struct FieldTask {
     EachField<Source> fields;
 };
 
-// Makes progressive frames on the device, for a scene to read. It serves one thread.
+// Adds the making of a progressive frame to each frame's plan, for a scene to read. It must outlive the plans.
 class Deinterlacer {
 public:
-    // The queue must have profiling on.
-    Deinterlacer(Device &device, const cl::CommandQueue &queue, Warn warn, WhileWaiting while_waiting);
-
-    // Gets the program, which may take seconds and needs no access to the frames. Returns where the frame will be: in
-    // `target` if that is given and there are rows to fill in, else in the input or in a buffer of the deinterlacer's.
-    DevicePlanes prepare(const FieldTask &task, const std::optional<DevicePlanes> &target);
-    void enqueue();
-    // Call once the queue has finished. Throws if a kernel failed.
-    void collect();
-
-    const Renderer::Counts &counts() const { return counts_; }
+    // Returns where the frame will be: in `target` if that is given and there are rows to fill in, else in the input or
+    // in a resource.
+    Planes add(Planner &planner, const FieldTask &task, const std::optional<Planes> &target = {});
 
 private:
-    struct OwnFrame {
-        DevicePlanes reserve(const Device &device, const Picture &picture);
-
-        GrowingBuffer buffer;
-        // The serial of the input buffer that was unpacked into this frame, or 0.
+    // An input buffer serves several frames, and is unpacked for the first.
+    struct Unpacked {
         uint64_t serial = 0;
+        Planes planes;
     };
 
-    // Returns what is wrong with the fast kernels, or nothing.
-    std::string make_launches(const FieldTask &task, FieldPass &pass);
-    DevicePlanes unpacked(const FieldTask &task, const FieldTask::Source &source);
-    std::string add_program(const PixelFormat &stored);
-    DeviceTraits traits() const { return {choice_.kind, device_.is_cpu()}; }
+    EachField<Planes> add_unpacking(Planner &planner, const FieldTask &task);
 
-    Device &device_;
-    const cl::CommandQueue &queue_;
-    Warn warn_;
-    KernelChoice choice_;
-    KernelStore kernels_;
-    OwnFrame progressive_;
-    // One for each place in which the element holds an input buffer, by HeldAs::berth.
-    std::map<size_t, OwnFrame> unpacked_;
-    Renderer::Counts counts_;
-
-    // These belong to one frame.
-    std::vector<Launch> launches_;
-    // The buffers that are being unpacked, as the serial that each berth will have once that has succeeded.
-    std::map<size_t, uint64_t> unpacking_;
-    std::vector<cl::Event> running_;
+    // By HeldAs::berth.
+    std::map<size_t, Unpacked> unpacked_;
 };
 
 } // namespace gstcl

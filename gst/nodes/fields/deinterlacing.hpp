@@ -13,6 +13,11 @@ constexpr int yadif_fields = 2;
 constexpr int yadif_reach_across = 3;
 constexpr int yadif_reach_down = 2;
 
+// One value for each of the five fields that a frame is made from, in the order of time. The middle one is the frame's
+// own field.
+template <typename Type>
+using EachField = std::array<Type, 2 * yadif_fields + 1>;
+
 // A plane whose rows are nothing but samples of one size. They are deinterlaced without being sorted by component.
 struct SampleRow {
     int bytes = 1;

@@ -1,6 +1,6 @@
 core_sources += files(
   'deinterlacer.cpp',
   'deinterlacing.cpp',
-  'field_examination.cpp',
-  'field_launches.cpp',
+  'field_nodes.cpp',
+  'field_tests.cpp',
 )

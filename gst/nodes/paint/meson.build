@@ -1,6 +1,9 @@
 core_sources += files(
+  'canvas.cpp',
+  'fill.cpp',
+  'layer_drawer.cpp',
   'layers.cpp',
+  'likely_changes.cpp',
   'masks.cpp',
-  'paint.cpp',
-  'painter.cpp',
+  'pixelate.cpp',
 )

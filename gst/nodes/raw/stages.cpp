@@ -2,7 +2,6 @@
 #include "nodes/raw/stages.hpp"
 
 #include "kernel_sources.h"
-#include "nodes/raw/steps.hpp"
 
 namespace gstcl {
 namespace {
@@ -34,6 +33,41 @@ std::vector<Int2> bands_of(const Step &step, int most_rows)
     return bands;
 }
 
+// The gains never leave the device. One kernel adds up the source, and a second launch of it moves the gains.
+void add_gray_world(const PassBuilder &builder, const BayerReader &reader, const GrayWorld &world)
+{
+    // The gains come first, and the rest is room for the sums.
+    std::vector<Float4> initial(1 + GrayWorld::grid_side * gray_world_bands);
+    initial.front() = {1, 1, 1, 0};
+    const Resource &gains = builder.lasting.get("scene gains", Resource::copy_of(std::move(initial)));
+    builder.spec.memory("global const float4 *", "scene_gains", gains);
+
+    std::vector<Int4> hidden;
+    for (const Rect &mask : world.hidden)
+        if (!mask.empty())
+            hidden.push_back(mask.corners());
+    KernelSpec spec;
+    spec.describe("SRC_", builder.step().source.format);
+    add_raw_samples(spec, reader);
+    spec.define("GRID_SIDE", GrayWorld::grid_side);
+    spec.define("BANDS", gray_world_bands);
+    spec.value("cells", Int4{world.cells.x, world.cells.y, world.cells.width, world.cells.height});
+    spec.value("hidden_at", builder.tables.add(hidden));
+    spec.value("hidden_count", static_cast<int>(hidden.size()));
+    spec.value("black", static_cast<float>(reader.black));
+    spec.value("brightest", static_cast<float>(world.brightest));
+    spec.value("darkest", static_cast<float>(world.darkest));
+    spec.value("highest_gain", static_cast<float>(GrayWorld::highest_gain));
+    spec.value("share", static_cast<float>(GrayWorld::share));
+    spec.memory("global float4 *", "scene_gains", gains);
+    spec.include(kernels::raw_gray_world);
+    for (const int concludes : {0, 1}) {
+        builder.measurements.push_back(
+            {spec, concludes ? items_of(1, 1) : items_of(GrayWorld::grid_side, gray_world_bands)});
+        builder.measurements.back().spec.value("concludes", concludes);
+    }
+}
+
 } // namespace
 
 void add_bayer_reader(const PassBuilder &builder, const BayerReader &reader)
@@ -42,6 +76,8 @@ void add_bayer_reader(const PassBuilder &builder, const BayerReader &reader)
     KernelSpec &spec = builder.spec;
     add_raw_samples(spec, reader);
     spec.define("FOLLOWS_SCENE", reader.gray_world.has_value());
+    if (reader.gray_world)
+        add_gray_world(builder, reader, *reader.gray_world);
     spec.value("bayer_black", static_cast<float>(reader.black));
     spec.value("bayer_gains", to_floats(Colour{reader.gains[0], reader.gains[1], reader.gains[2]}));
     spec.include(kernels::raw_levels);
@@ -79,61 +115,6 @@ Extent add_mosaic_sampler(const PassBuilder &builder, const MosaicSampler &sampl
             .item_width = builder.lanes,
             .items_down = static_cast<int>(bands.size()),
             .reach = line_reach};
-}
-
-std::vector<Float4> initial_scene_gains()
-{
-    std::vector<Float4> contents(1 + GrayWorld::grid_side * gray_world_bands);
-    contents.front() = {1, 1, 1, 0};
-    return contents;
-}
-
-KernelSpec draft_gray_world(const Step &step, Tables &tables)
-{
-    const auto &reader = std::get<BayerReader>(step.reader);
-    const GrayWorld &world = *gray_world_of(step);
-    std::vector<Int4> hidden;
-    for (const Rect &mask : world.hidden)
-        if (!mask.empty())
-            hidden.push_back(mask.corners());
-    KernelSpec spec;
-    spec.describe("SRC_", step.source.format);
-    add_raw_samples(spec, reader);
-    spec.define("GRID_SIDE", GrayWorld::grid_side);
-    spec.define("BANDS", gray_world_bands);
-    spec.value("cells", Int4{world.cells.x, world.cells.y, world.cells.width, world.cells.height});
-    spec.value("hidden_at", tables.add(hidden));
-    spec.value("hidden_count", static_cast<int>(hidden.size()));
-    spec.value("black", static_cast<float>(reader.black));
-    spec.value("brightest", static_cast<float>(world.brightest));
-    spec.value("darkest", static_cast<float>(world.darkest));
-    spec.value("highest_gain", static_cast<float>(GrayWorld::highest_gain));
-    spec.value("share", static_cast<float>(GrayWorld::share));
-    spec.include(kernels::raw_gray_world);
-    return spec;
-}
-
-std::vector<Launch> gray_world_launches(const KernelSpec &drafted, const StepMemory &memory, bool on_cpu)
-{
-    std::vector<Launch> launches;
-    for (const bool concludes : {false, true}) {
-        Launch &launch = launches.emplace_back();
-        KernelSpec &spec = launch.spec;
-        spec.define("FORCES_INLINING", on_cpu);
-        spec.define("SRC_BUFFERS", 1);
-        spec.define("DST_BUFFERS", 1);
-        spec.include(kernels::common);
-        spec.memory("global const uchar *", "src0", memory.source[0].buffer);
-        spec.value("src_offset", Int4{memory.source[0].offset});
-        spec.value("src_stride", Int4{memory.source[0].stride});
-        spec.memory("global float4 *", "scene_gains", memory.scene_gains);
-        spec.memory("global const uint *", "tables", memory.tables);
-        spec.value("concludes", concludes ? 1 : 0);
-        spec.append(drafted);
-        launch.items = {GrayWorld::grid_side, gray_world_bands, 1};
-    }
-    launches.back().items = {1, 1, 1};
-    return launches;
 }
 
 } // namespace gstcl

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "nodes/user/program.hpp"
+#include "plan/planner.hpp"
 #include "plan/scene.hpp"
 
 namespace gstcl {
 
 // A frame as a user's function gets it.
 struct UserFrame {
-    DevicePlanes planes;
+    Planes planes;
     Size size;
 };
 
@@ -21,28 +22,8 @@ private:
     std::array<UserFrame, 4> frames_;
 };
 
-// A buffer on the device that is made anew when its size changes.
-struct SizedBuffer {
-    // Returns whether a new buffer was made.
-    bool resize(const Device &device, size_t bytes)
-    {
-        if (bytes == size)
-            return false;
-        clear();
-        if (bytes > 0)
-            buffer = device.create_buffer(bytes);
-        size = bytes;
-        return true;
-    }
-
-    void clear()
-    {
-        buffer = cl::Buffer();
-        size = 0;
-    }
-
-    cl::Buffer buffer;
-    size_t size = 0;
-};
+// Adds the user's own kernels to the plan. With `as_written` they are launched without their callers, and every plane
+// has the offset 0.
+using AddUserKernels = std::function<void(const UserFrames &, bool as_written)>;
 
 } // namespace gstcl

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "nodes/user/pixel_frames.hpp"
 
+#include <utility>
+
 namespace gstcl {
 namespace {
 
@@ -30,66 +32,28 @@ std::shared_ptr<const Scene> conversion(const Picture &from, const Picture &to, 
 
 } // namespace
 
-void PixelFrames::Stored::clear()
+void PixelFrames::add(Planner &planner, const UserProgram &program, const std::shared_ptr<const Scene> &scene,
+                      const Planes &source, const Planes &target, const AddUserKernels &add_kernels)
 {
-    memory.clear();
-    is_filled = false;
-}
-
-void PixelFrames::History::advance(const Device &device, Size size, bool keeps_previous)
-{
-    if (keeps_previous)
-        std::swap(now, before);
-    else
-        before->clear();
-    before->is_filled = before->is_filled && before->frame.size == size;
-    now->is_filled = false;
-    constexpr int row_align = 64;
-    const FrameLayout layout = packed_layout(working_format(), size, row_align);
-    now->memory.resize(device, layout.bytes);
-    now->frame = {planes_in(now->memory.buffer(), layout), size};
-}
-
-PixelFrames::PixelFrames(Device &device, const cl::CommandQueue &queue, const Warn &warn,
-                         const WhileWaiting &while_waiting)
-    : device_(device), reader_(device, queue, warn, while_waiting), writer_(device, queue, warn, while_waiting)
-{
-}
-
-UserFrames PixelFrames::prepare(const UserProgram &program, const std::shared_ptr<const Scene> &scene,
-                                const DevicePlanes &source, const DevicePlanes &target)
-{
-    if (scene != scene_) {
-        reader_.set_scene(conversion(scene->source, working_picture(scene->source), *scene));
-        writer_.set_scene(conversion(working_picture(scene->target), scene->target, *scene));
-        scene_ = scene;
+    if (std::exchange(scene_, scene) != scene) {
+        reading_ = conversion(scene->source, working_picture(scene->source), *scene);
+        writing_ = conversion(working_picture(scene->target), scene->target, *scene);
     }
-    input_.advance(device_, scene->source.size, program.planes_of(Side::PreviousInput) != 0);
-    output_.advance(device_, scene->target.size, program.planes_of(Side::PreviousOutput) != 0);
-    reader_.prepare(source, input_.now->frame.planes);
-    writer_.prepare(output_.now->frame.planes, target);
-
+    const UserFrame input = {Planes::scratch(reading_->target), scene->source.size};
+    const UserFrame output = {Planes::scratch(writing_->source), scene->target.size};
     UserFrames frames;
-    frames[Side::Input] = input_.now->frame;
-    frames[Side::Output] = output_.now->frame;
-    frames[Side::PreviousInput] = (input_.before->is_filled ? input_.before : input_.now)->frame;
-    frames[Side::PreviousOutput] = (output_.before->is_filled ? output_.before : input_.now)->frame;
-    return frames;
-}
-
-void PixelFrames::collect()
-{
-    reader_.collect();
-    writer_.collect();
-    input_.now->is_filled = output_.now->is_filled = true;
-}
-
-void PixelFrames::forget()
-{
-    for (History *history : {&input_, &output_}) {
-        history->now->clear();
-        history->before->clear();
-    }
+    frames[Side::Input] = input;
+    frames[Side::Output] = output;
+    frames[Side::PreviousInput] = previous_input_.size == input.size ? previous_input_ : input;
+    frames[Side::PreviousOutput] = previous_output_.size == output.size ? previous_output_ : input;
+    reader_.add(planner, reading_, source, input.planes);
+    add_kernels(frames, false);
+    writer_.add(planner, writing_, output.planes, target);
+    planner.when_done([this, kept_input = program.planes_of(Side::PreviousInput) != 0 ? input : UserFrame(),
+                       kept_output = program.planes_of(Side::PreviousOutput) != 0 ? output : UserFrame()] {
+        previous_input_ = kept_input;
+        previous_output_ = kept_output;
+    });
 }
 
 } // namespace gstcl

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "exec/renderer.hpp"
+#include "nodes/convert/converter.hpp"
 #include "nodes/user/frames.hpp"
 
 namespace gstcl {
@@ -11,46 +11,21 @@ namespace gstcl {
 // for all formats, and keeping a picture for the next frame costs no copy.
 class PixelFrames {
 public:
-    PixelFrames(Device &device, const cl::CommandQueue &queue, const Warn &warn, const WhileWaiting &while_waiting);
-
-    UserFrames prepare(const UserProgram &program, const std::shared_ptr<const Scene> &scene,
-                       const DevicePlanes &source, const DevicePlanes &target);
-    void enqueue_before() { reader_.enqueue(); }
-    void enqueue_after() { writer_.enqueue(); }
-    // Call once the queue has finished.
-    void collect();
+    void add(Planner &planner, const UserProgram &program, const std::shared_ptr<const Scene> &scene,
+             const Planes &source, const Planes &target, const AddUserKernels &add_kernels);
     // The next frame has none before it.
-    void forget();
-
-    uint64_t kernel_nanoseconds() const
-    {
-        return reader_.counts().kernel_nanoseconds + writer_.counts().kernel_nanoseconds;
-    }
-    const std::string &kernels() const { return writer_.counts().kernels; }
+    void forget() { previous_input_ = previous_output_ = {}; }
 
 private:
-    struct Stored {
-        void clear();
-
-        SizedBuffer memory;
-        UserFrame frame;
-        bool is_filled = false;
-    };
-
-    struct History {
-        void advance(const Device &device, Size size, bool keeps_previous);
-
-        std::unique_ptr<Stored> now = std::make_unique<Stored>();
-        std::unique_ptr<Stored> before = std::make_unique<Stored>();
-    };
-
-    Device &device_;
-    Renderer reader_;
-    Renderer writer_;
-    // What the two renderers' scenes were made from.
+    Converter reader_;
+    Converter writer_;
+    // The scene that the two after it were made from.
     std::shared_ptr<const Scene> scene_;
-    History input_;
-    History output_;
+    std::shared_ptr<const Scene> reading_;
+    std::shared_ptr<const Scene> writing_;
+    // Their sizes are 0 unless they were kept.
+    UserFrame previous_input_;
+    UserFrame previous_output_;
 };
 
 // The bytes of a pixel in such a picture.

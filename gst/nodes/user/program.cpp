@@ -7,35 +7,37 @@ namespace gstcl {
 namespace {
 
 // NVIDIA's compiler ignores #line in its messages, so its numbers count the lines before the user's code as well.
-Programs::Result build_users_code(const UserCode &code, Device &device, const Programs::Request &request,
-                                  const WhileWaiting &while_waiting)
+BuiltProgram build_users_code(const UserCode &code, const UserProgram::Build &build, const ProgramSource &source)
 try {
-    return device.programs().get(request, while_waiting);
+    return build(source);
 } catch (const BuildFailure &failure) {
     if (failure.log.find(code.file_name) != std::string::npos)
         throw;
     throw Error(failure.kind(), failure.what(), "\nThis compiler calls the first line of ", code.file_name, " line ",
-                first_line_of_code(request.source), ".");
+                first_line_of_code(source.text), ".");
 }
 
 } // namespace
 
-UserProgram::UserProgram(std::shared_ptr<const UserCode> user_code, Device &device, const WhileWaiting &while_waiting)
-    : code(std::move(user_code))
+UserProgram::UserProgram(std::shared_ptr<const UserCode> user_code, const cl::Device &device, const Build &build)
+    : code(std::move(user_code)),
+      sub_buffer_alignment(std::max<size_t>(device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8, 1))
 {
-    // Without -w, some drivers print warnings to the application's stderr.
-    const std::string options = concat("-cl-std=CL1.2 -w -cl-kernel-arg-info ", code->build_options);
-    const auto ask = [handle = device.handle()](const cl::Program &built) { return write_declarations(built, handle); };
-    const Programs::Result asked = build_users_code(*code, device, {text_to_ask(*code), options, ask}, while_waiting);
-    signatures = signatures_of(*code, read_declarations(asked.findings));
-    as_written = asked.program;
-    origin = asked.origin;
+    const std::string options = concat(ProgramSource().options, " -cl-kernel-arg-info ", code->build_options);
+    const auto ask = [device](const cl::Program &built) { return write_declarations(built, device); };
+    const BuiltProgram asked = build_users_code(*code, build, {text_to_ask(*code), options, ask});
+    signatures = signatures_of(*code, read_declarations(asked.notes));
+    const auto add_limits = [&device](Form &form, const std::string &kernel) {
+        form.limits.push_back(GroupLimits::of(cl::Kernel(form.program, kernel.c_str()), device));
+    };
+    as_written.program = asked.handle;
+    for (size_t i = 0; !is_pixel_function() && i < signatures.size(); i++)
+        add_limits(as_written, signatures[i].name);
     if (std::ranges::any_of(signatures, &Signature::uses_local_memory))
         return;
-    const Programs::Result called =
-        build_users_code(*code, device, {text_with_callers(*code, signatures), options}, while_waiting);
-    with_callers = called.program;
-    origin = std::max(origin, called.origin);
+    with_callers.program = build_users_code(*code, build, {text_with_callers(*code, signatures), options}).handle;
+    for (size_t i = 0; i < signatures.size(); i++)
+        add_limits(with_callers, caller_name(i));
 }
 
 bool UserProgram::has(Role role) const

@@ -1,15 +1,24 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "nodes/user/signature.hpp"
-#include "opencl/device.hpp"
+#include "nodes/user/work_size.hpp"
+#include "opencl/kernel_cache.hpp"
 
 namespace gstcl {
 
 // A user's code, compiled for one device.
 struct UserProgram {
+    // Returns a built program, or throws.
+    using Build = std::function<BuiltProgram(ProgramSource)>;
+
+    // A program, and the limits of its kernel for each of the signatures.
+    struct Form {
+        cl::Program program;
+        std::vector<GroupLimits> limits;
+    };
+
     // Throws if the code does not build, or a function is missing or has the wrong signature.
-    UserProgram(std::shared_ptr<const UserCode> code, Device &device, const WhileWaiting &while_waiting);
+    UserProgram(std::shared_ptr<const UserCode> code, const cl::Device &device, const Build &build);
 
     bool is_pixel_function() const { return signatures.front().is_pixel_function; }
     bool has(Role role) const;
@@ -23,12 +32,12 @@ struct UserProgram {
     std::vector<Signature> signatures;
     // The program with the raw kernels as the user wrote them. They take no offsets, so they can be launched only on
     // planes that begin at the start of a buffer.
-    cl::Program as_written;
+    Form as_written;
     // The program with a calling kernel for each function, which takes planes at any offset. It is null if a kernel
     // uses local memory: OpenCL does not say what becomes of a called kernel's local variables, and PoCL shares them
     // between work-groups.
-    cl::Program with_callers;
-    Programs::Origin origin = Programs::Origin::Memory;
+    Form with_callers;
+    size_t sub_buffer_alignment = 1;
 };
 
 } // namespace gstcl

@@ -1,182 +1,120 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "nodes/user/runner.hpp"
 
-#include "exec/kernel_time.hpp"
 #include "nodes/user/program_text.hpp"
-
-#include <utility>
 
 namespace gstcl {
 
-UserRunner::UserRunner(Device &device, const cl::CommandQueue &queue, const Warn &warn,
-                       const WhileWaiting &while_waiting)
-    : device_(device), queue_(queue), pixels_(device, queue, warn, while_waiting), raw_(device, queue, while_waiting),
-      converter_(device, queue, warn, while_waiting)
-{
-}
-
-void UserRunner::prepare(const std::shared_ptr<const UserTask> &task, const std::shared_ptr<const Scene> &scene,
-                         const DevicePlanes &source, const std::optional<DevicePlanes> &target)
+std::string UserRunner::add(Planner &planner, const std::shared_ptr<const UserTask> &task,
+                            const std::shared_ptr<const Scene> &scene, const Planes &source,
+                            const std::optional<Planes> &target)
 {
     const UserProgram &program = *task->program;
-    const DevicePlanes output = target.value_or(DevicePlanes{});
-    frames_ = program.is_pixel_function() ? pixels_.prepare(program, scene, source, output)
-                                          : raw_.prepare(program, *scene, source, output);
-    take(task, !program.is_pixel_function() && raw_.launches_as_written());
-    const Size size = frames_[Side::Output].size;
-    const Items pixels = {static_cast<size_t>(size.width), static_cast<size_t>(size.height)};
-    for (size_t i = 0; i < launches_.size(); i++)
-        launches_[i].size = program.is_pixel_function() ? covering_work_size(pixels, {32, 4}, launches_[i].limits)
-                                                        : exact_work_size(program.signatures[i], task->calls[i].size,
-                                                                          size, launches_[i].limits);
-    converts_ = target && !program.writes_output();
-    if (converts_) {
-        converter_.set_scene(scene);
-        converter_.prepare(source, output);
+    const Memory memory = task == memory_.task ? memory_ : memory_for(task);
+    const Resource result = Resource::zeroed(task->result_size);
+    const auto add_kernels = [&](const UserFrames &frames, bool as_written) {
+        for (size_t call = 0; call < task->calls.size(); call++)
+            planner.add(node_of(memory, call, frames, as_written, result));
+    };
+    std::string copy_reason;
+    if (program.is_pixel_function()) {
+        pixels_.add(planner, program, scene, source, target.value_or(Planes()), add_kernels);
+    } else {
+        planner.name_kernels("raw");
+        copy_reason = raw_.add(planner, program, *scene, source, target.value_or(Planes()), add_kernels);
     }
+    if (target && !program.writes_output())
+        converter_.add(planner, scene, source, *target);
+    if (task->result_size > 0)
+        planner.read_back(result, result_);
+    planner.when_done([this, memory] {
+        memory_ = memory;
+        memory.task->program->is_pixel_function() ? raw_.forget() : pixels_.forget();
+    });
+    return copy_reason;
 }
 
-// Keeps the kernel objects and the tables that the new task shares with the last, since a value may change each frame.
-void UserRunner::take(const std::shared_ptr<const UserTask> &task, bool as_written)
+UserRunner::Memory UserRunner::memory_for(const std::shared_ptr<const UserTask> &task) const
 {
-    if (task == task_ && as_written == as_written_)
-        return;
-    const UserProgram &program = *task->program;
-    const bool same_kernels = task_ && task_->program == task->program && as_written == as_written_;
-    std::vector<Launch> launches = same_kernels ? launches_ : std::vector<Launch>(task->calls.size());
-    for (size_t i = 0; i < launches.size(); i++) {
-        const Signature &signature = program.signatures[i];
-        Launch &launch = launches[i];
-        if (!same_kernels) {
-            launch.kernel = as_written ? cl::Kernel(program.as_written, signature.name.c_str())
-                                       : cl::Kernel(program.with_callers, caller_name(i).c_str());
-            launch.limits = GroupLimits::of(launch.kernel, device_.handle());
-        }
-        for (const UserArgument &argument : signature.arguments) {
+    // The state is zeroed when the code changes, since other code may give the same bytes another meaning.
+    const bool same_code = memory_.task && memory_.task->program == task->program;
+    Memory memory = {task, same_code && memory_.state.bytes == task->state_size ? memory_.state
+                                                                                : Resource::zeroed(task->state_size)};
+    for (size_t call = 0; call < task->calls.size(); call++) {
+        auto &tables = memory.tables.emplace_back();
+        for (const UserArgument &argument : task->program->signatures[call].arguments) {
             if (argument.role != Role::Table)
                 continue;
-            const Bytes &table = task->calls[i].values.at(argument.name);
-            if (!same_kernels || table != task_->calls[i].values.at(argument.name))
-                launch.tables[argument.name] = device_.create_buffer(
-                    table.size(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, const_cast<uint8_t *>(table.data()));
+            const Bytes &table = task->calls[call].values.at(argument.name);
+            const bool is_same = same_code && table == memory_.task->calls[call].values.at(argument.name);
+            tables[argument.name] = is_same ? memory_.tables[call].at(argument.name) : Resource::copy_of(table);
         }
     }
-    launches_ = std::move(launches);
-    task_ = task;
-    as_written_ = as_written;
+    return memory;
 }
 
-// The order is the one that program_text.hpp describes.
-void UserRunner::set_arguments(size_t call)
+// The order of the arguments is the one that program_text.hpp describes.
+Node UserRunner::node_of(const Memory &memory, size_t call, const UserFrames &frames, bool as_written,
+                         const Resource &result)
 {
-    Launch &launch = launches_[call];
-    const std::map<std::string, Bytes> &values = task_->calls[call].values;
-    cl_uint index = 0;
-    const auto set = [&](const auto &...value) { launch.kernel.setArg(index++, value...); };
-    for (const UserArgument &argument : task_->program->signatures[call].arguments) {
-        const auto &[planes, size] = frames_[argument.side];
-        const DevicePlane &plane = planes[argument.plane];
+    const UserProgram &program = *memory.task->program;
+    const Signature &signature = program.signatures[call];
+    const auto &[wanted_size, values] = memory.task->calls[call];
+    const UserProgram::Form &form = as_written ? program.as_written : program.with_callers;
+    KernelSpec spec(form.program, as_written ? signature.name : caller_name(call));
+    for (const UserArgument &argument : signature.arguments) {
+        const auto &[planes, size] = frames[argument.side];
+        const Plane &plane = planes[argument.plane];
         switch (argument.role) {
         case Role::Picture:
         case Role::Position:
-            set(sizeof(cl_mem), &plane.buffer);
-            set(cl_int4{{size.width, size.height, plane.stride / working_pixel_bytes, 0}});
+            spec.argument(plane.buffer);
+            spec.value({}, Int4{size.width, size.height, plane.stride / working_pixel_bytes, 0});
             break;
         case Role::Plane:
-            set(sizeof(cl_mem), &plane.buffer);
-            if (!as_written_)
-                set(plane.offset);
+            spec.argument(plane.buffer);
+            if (!as_written)
+                spec.value({}, plane.offset);
             break;
         case Role::Stride:
-            set(plane.stride);
+            spec.value({}, plane.stride);
             break;
         case Role::Width:
-            set(size.width);
+            spec.value({}, size.width);
             break;
         case Role::Height:
-            set(size.height);
+            spec.value({}, size.height);
             break;
         case Role::State:
-            set(state_.buffer);
+            spec.argument(memory.state);
             break;
         case Role::Result:
-            set(device_result_.buffer);
+            spec.argument(result);
             break;
         case Role::Number:
-            set(values.at(argument.name).size(), values.at(argument.name).data());
+            spec.argument(std::span(values.at(argument.name)));
             break;
         case Role::Table:
-            set(launch.tables.at(argument.name));
+            spec.argument(memory.tables[call].at(argument.name));
             break;
         case Role::LocalMemory:
-            set(cl::Local(local_memory_size(values.at(argument.name))));
+            spec.argument(cl::Local(local_memory_size(values.at(argument.name))));
             break;
         }
     }
-}
-
-void UserRunner::enqueue()
-{
-    const auto zero = [this](const SizedBuffer &memory) {
-        if (memory.size > 0)
-            queue_.enqueueFillBuffer(memory.buffer, cl_uchar{0}, 0, memory.size);
-    };
-    running_.clear();
-    // The state is zeroed when the code changes, since other code may give the same bytes another meaning.
-    const bool owns_state = std::exchange(state_owner_, {}).lock() == task_->program;
-    if (state_.resize(device_, task_->state_size) || !owns_state)
-        zero(state_);
-    state_owner_ = task_->program;
-    device_result_.resize(device_, task_->result_size);
-    zero(device_result_);
-
-    if (is_pixel_function())
-        pixels_.enqueue_before();
-    else
-        raw_.enqueue_before(running_);
-    for (size_t i = 0; i < launches_.size(); i++) {
-        set_arguments(i);
-        running_.push_back(enqueue_kernel(queue_, launches_[i].kernel, launches_[i].size));
-    }
-    if (is_pixel_function())
-        pixels_.enqueue_after();
-    else
-        raw_.enqueue_after(running_);
-    if (converts_)
-        converter_.enqueue();
-
-    result_.resize(device_result_.size);
-    if (!result_.empty())
-        queue_.enqueueReadBuffer(device_result_.buffer, CL_FALSE, 0, result_.size(), result_.data());
-}
-
-void UserRunner::collect()
-{
-    own_nanoseconds_ += collect_kernel_time(std::exchange(running_, {}));
-    if (converts_)
-        converter_.collect();
-    if (is_pixel_function()) {
-        pixels_.collect();
-        raw_.forget();
-    } else {
-        raw_.collect();
-        pixels_.forget();
-    }
-
-    if (std::exchange(counted_, task_->program).lock() != task_->program) {
-        counts_.programs_built += task_->program->origin == Programs::Origin::Compiler ? 1 : 0;
-        counts_.programs_loaded += task_->program->origin == Programs::Origin::Disk ? 1 : 0;
-    }
-    counts_.kernel_nanoseconds =
-        own_nanoseconds_ + pixels_.kernel_nanoseconds() + converter_.counts().kernel_nanoseconds;
-    counts_.kernels = is_pixel_function() ? pixels_.kernels() : "raw";
+    const Size size = frames[Side::Output].size;
+    const GroupLimits &limits = form.limits.at(call);
+    const Items pixels = {static_cast<size_t>(size.width), static_cast<size_t>(size.height)};
+    const auto [global, local] = program.is_pixel_function() ? covering_work_size(pixels, {32, 4}, limits)
+                                                             : exact_work_size(signature, wanted_size, size, limits);
+    return {.spec = std::move(spec), .items = {global[0], global[1], 1}, .group = local};
 }
 
 void UserRunner::restart()
 {
     pixels_.forget();
     raw_.forget();
-    state_.clear();
+    memory_ = {};
 }
 
 } // namespace gstcl

@@ -98,12 +98,4 @@ WorkSize covering_work_size(Items items, Items group, const GroupLimits &limits)
     return {{round_up(items[0], local[0]), round_up(items[1], local[1])}, local};
 }
 
-cl::Event enqueue_kernel(const cl::CommandQueue &queue, const cl::Kernel &kernel, const WorkSize &size)
-{
-    cl::Event done;
-    queue.enqueueNDRangeKernel(kernel, cl::NullRange, {size.global[0], size.global[1]}, {size.local[0], size.local[1]},
-                               nullptr, &done);
-    return done;
-}
-
 } // namespace gstcl

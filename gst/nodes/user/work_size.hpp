@@ -40,6 +40,4 @@ WorkSize exact_work_size(const Signature &signature, const WantedSize &wanted, S
 // For a kernel that checks its own bounds: at least `items`, in groups of `group` if the limits allow.
 WorkSize covering_work_size(Items items, Items group, const GroupLimits &limits);
 
-cl::Event enqueue_kernel(const cl::CommandQueue &queue, const cl::Kernel &kernel, const WorkSize &size);
-
 } // namespace gstcl

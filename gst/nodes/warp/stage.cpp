@@ -136,6 +136,7 @@ void add_correction(const PassBuilder &builder, const Warp &warp)
     const auto &m = to_samples(warp).m;
     spec.value("to_samples", within_floats({m[0], m[4], m[2], m[5]}));
     if (map) {
+        spec.memory("global const float2 *", "map", Resource::holding<float>({map, &map->entries()}));
         spec.value("map_size", Int2{map->size().width, map->size().height});
         spec.value("longest_step", static_cast<float>(longest_step));
         spec.value("follows_entries", follows_entries(builder.step(), warp) ? 1 : 0);

@@ -60,6 +60,18 @@ double reach_in_pixels(const WarpFilter &filter, Grid in, double spread)
     return filter.lobes * reduction / filter.sharpness * sample + (sample - 1) + rounding;
 }
 
+// The position of a sample of the output. A chroma sample that hangs over the picture's edge moves onto the centre of
+// the outermost pixel.
+Point warp_output_point(const Step &step, const Placement &placement, bool chroma, int x, int y)
+{
+    const auto along = [&](bool vertical, int sample, int start, int length) {
+        const Grid grid = grid_of(step.target, chroma, vertical);
+        return std::clamp(sample * grid.pixels_per_sample + grid.origin(), start + 0.5, start + length - 0.5);
+    };
+    const Rect &picture = placement.picture;
+    return {along(false, x, picture.x, picture.width), along(true, y, picture.y, picture.height)};
+}
+
 Rect reach_on_grids(const Step &step, const Placement &placement, GridPair pair, const Rect &rect)
 {
     const Warp warp = warp_of(placement);
@@ -89,29 +101,7 @@ Rect reach_on_grids(const Step &step, const Placement &placement, GridPair pair,
     return {found.x * across, found.y * down, found.width * across, found.height * down};
 }
 
-std::shared_ptr<const PixelMap> rehearsed_map(Size size)
-{
-    std::vector<float> entries;
-    for (int y = 0; y < size.height; y++) {
-        for (int x = 0; x < size.width; x++) {
-            const bool is_hole = x % 13 == 5 && y % 3 == 1;
-            entries.push_back(is_hole ? NAN : static_cast<float>(1.37 * x + 1.3 * std::sin(y)));
-            entries.push_back(static_cast<float>(1.63 * y + 1.7 * std::cos(0.3 * x)));
-        }
-    }
-    return std::make_shared<const PixelMap>(size, std::move(entries));
-}
-
 } // namespace
-
-double WarpFilter::weight(double distance) const
-{
-    const double d = std::abs(distance);
-    if (shape == Shape::Sinc)
-        return (sinc(d) - sharpen) * sinc(d * window);
-    const Colour &k = d < 1 ? inner : outer;
-    return is_wide() ? k[0] + d * (k[1] + d * (k[2] + d * k[3])) : 1 - d;
-}
 
 WarpFilter warp_filter_of(const Step &step, const Placement &placement)
 {
@@ -127,28 +117,12 @@ WarpFilter warp_filter_of(const Step &step, const Placement &placement)
     return filter;
 }
 
-std::shared_ptr<const PixelMap> map_of(const Step &step)
-{
-    const Warp *warp = warp_among(step.placements);
-    return warp ? warp->correction.map : nullptr;
-}
-
 Grid warp_input_grid(const Step &step, bool chroma, bool vertical)
 {
     Grid grid = grid_of(step.sampled, chroma, vertical);
     // The nearest sample is then the one that covers the pixel.
     grid.cosited = grid.cosited && step.filtering.method != Method::Nearest;
     return grid;
-}
-
-Point warp_output_point(const Step &step, const Placement &placement, bool chroma, int x, int y)
-{
-    const auto along = [&](bool vertical, int sample, int start, int length) {
-        const Grid grid = grid_of(step.target, chroma, vertical);
-        return std::clamp(sample * grid.pixels_per_sample + grid.origin(), start + 0.5, start + length - 0.5);
-    };
-    const Rect &picture = placement.picture;
-    return {along(false, x, picture.x, picture.width), along(true, y, picture.y, picture.height)};
 }
 
 Rect reach_through_warp(const Step &step, const Placement &placement, const Rect &rect)
@@ -158,25 +132,6 @@ Rect reach_through_warp(const Step &step, const Placement &placement, const Rect
         if (step.inputs(pair) != 0)
             reached = around_both(reached, reach_on_grids(step, placement, pair, rect));
     return intersect(reached, whole(step.target.size));
-}
-
-Placement rehearsed_warp(const Correction &correction, Size source, const Rect &picture, const Orientation &orientation)
-{
-    Warp warp = {.to_flat = {{1.31, 0.41, -2.3, -0.11, 1.57, 3.1, 0.0007, -0.0031, 1}},
-                 .shown = {2.3, 0.7, source.width - 4.4, source.height - 1.6}};
-    if (correction.lens) {
-        // The view is so wide that it uses both branches of the fisheye kernel's arc tangent.
-        warp.correction.lens = Lens{correction.lens->model,
-                                    {31.3, 29.1, 37.7, 9.2},
-                                    {27.9, 28.3, 38.1, 8.9},
-                                    {-0.11, 0.023, 0.007, -0.005, 0.004, 0.03, -0.002, 0.001}};
-    } else if (correction.map) {
-        // The pixels lie exactly on the map's entries and chroma lies between them, which uses both ways to read a map.
-        const Size size = {picture.width - 1, picture.height};
-        warp = {Projective::of(shift_by(-picture.x, -picture.y)), {.map = rehearsed_map(size), .longest_step = 16}};
-        warp.shown = area_of(whole(size));
-    }
-    return {whole(source), picture, orientation, {}, std::make_shared<const Warp>(std::move(warp))};
 }
 
 } // namespace gstcl

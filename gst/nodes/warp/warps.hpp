@@ -27,25 +27,14 @@ struct WarpFilter {
     double window = 0;
 
     bool is_wide() const { return shape == Shape::Cubic || shape == Shape::Sinc; }
-    double weight(double distance) const;
 };
 
 WarpFilter warp_filter_of(const Step &step, const Placement &placement);
 
-// Null if the step has none.
-std::shared_ptr<const PixelMap> map_of(const Step &step);
-
 // The input's grid as the warp's filter sees it.
 Grid warp_input_grid(const Step &step, bool chroma, bool vertical);
-// The position of a sample of the output. A chroma sample that hangs over the picture's edge moves onto the centre of
-// the outermost pixel.
-Point warp_output_point(const Step &step, const Placement &placement, bool chroma, int x, int y);
 
 // A rectangle around every pixel of the step's target that this rectangle of its source contributes to.
 Rect reach_through_warp(const Step &step, const Placement &placement, const Rect &rect);
-
-// A small warped placement that needs the same kernel as this correction does.
-Placement rehearsed_warp(const Correction &correction, Size source, const Rect &picture,
-                         const Orientation &orientation);
 
 } // namespace gstcl

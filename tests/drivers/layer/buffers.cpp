@@ -56,7 +56,9 @@ size_t volume(const size_t *region)
 
 cl_int transfer(cl_mem memory, const char *direction, size_t bytes)
 {
-    count_copy(direction, bytes);
+    // A buffer that the host filled when it made it holds a self-test's made-up picture, or tables.
+    if (const auto buffer = find(memory); !buffer || !(buffer->flags & CL_MEM_COPY_HOST_PTR))
+        count_copy(direction, bytes);
     return check_access(memory);
 }
 

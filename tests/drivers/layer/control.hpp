@@ -9,4 +9,7 @@ __attribute__((visibility("default"))) const char *test_driver_report();
 
 // Takes the place of TEST_DRIVER_FAIL, with uses counted from now.
 __attribute__((visibility("default"))) void test_driver_fail(const char *fault);
+
+// While this is on, each build of a program from source waits.
+__attribute__((visibility("default"))) void test_driver_hold_builds(bool hold);
 }

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Programs, kernel launches and their events.
 #include "buffers.hpp"
+#include "control.hpp"
 #include "personality.hpp"
 
 #include <unistd.h>
 
+#include <atomic>
+#include <cstdlib>
 #include <cstring>
 #include <set>
 
@@ -19,6 +22,7 @@ struct Program {
 auto &programs = *new std::map<void *, Program>;
 auto &buffer_arguments = *new std::map<void *, std::map<cl_uint, cl_mem>>;
 auto &failed_events = *new std::set<void *>;
+std::atomic<bool> holds_builds = false;
 
 bool has_failed(cl_event event)
 {
@@ -49,10 +53,14 @@ cl_program create_program_with_binary(cl_context context, cl_uint, const cl_devi
 cl_int build_program(cl_program program, cl_uint, const cl_device_id *, const char *options,
                      void (*notify)(cl_program, void *), void *data)
 {
+    bool from_source = false;
     {
         const auto guard = lock();
-        count(programs[program].from_source ? "source-builds" : "binary-builds");
+        from_source = programs[program].from_source;
+        count(from_source ? "source-builds" : "binary-builds");
     }
+    if (from_source)
+        holds_builds.wait(true);
     usleep(setting("TEST_DRIVER_BUILD_MS", 0) * 1000);
     const cl_int error = pocl.clBuildProgram(program, 0, nullptr, options, notify, data);
     count("finished-builds");
@@ -75,9 +83,22 @@ void kernel_created(cl_program program)
     programs[program].has_kernel = true;
 }
 
+bool is_refused(const std::string &kernel_names)
+{
+    return personality().refused_kernel && kernel_names.find(personality().refused_kernel) != std::string::npos;
+}
+
+bool is_dead(cl_kernel kernel)
+{
+    const char *dead = std::getenv("TEST_DRIVER_DEAD_KERNEL");
+    char name[256] = "";
+    return dead && !pocl.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, nullptr) &&
+           std::strstr(name, dead);
+}
+
 cl_kernel create_kernel(cl_program program, const char *name, cl_int *result)
 {
-    if (const char *refused = personality().refused_kernel; refused && std::strstr(name, refused)) {
+    if (is_refused(name)) {
         *result = CL_INVALID_PROGRAM_EXECUTABLE;
         return nullptr;
     }
@@ -87,6 +108,9 @@ cl_kernel create_kernel(cl_program program, const char *name, cl_int *result)
 
 cl_int create_kernels(cl_program program, cl_uint capacity, cl_kernel *kernels, cl_uint *found)
 {
+    char names[1024] = "";
+    if (!pocl.clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, nullptr) && is_refused(names))
+        return CL_INVALID_PROGRAM_EXECUTABLE;
     cl_uint created = 0;
     const cl_int error = pocl.clCreateKernelsInProgram(program, capacity, kernels, &created);
     for (cl_uint i = 0; !error && kernels && i < created; i++) {
@@ -143,6 +167,8 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
     for (const auto &[index, memory] : arguments)
         if (const cl_int error = fill_view(queue, memory))
             return error;
+    if (is_dead(kernel))
+        return pocl.clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
     if (long delay = setting("TEST_DRIVER_SLOW_MS", 0); delay > 0) {
         const auto sleep = [](void *milliseconds) { usleep(*static_cast<long *>(milliseconds) * 1000); };
         pocl.clEnqueueNativeKernel(queue, sleep, &delay, sizeof delay, 0, nullptr, nullptr, 0, nullptr, nullptr);
@@ -197,3 +223,9 @@ void emulate_execution(cl_icd_dispatch &table)
 }
 
 } // namespace test_driver
+
+void test_driver_hold_builds(bool hold)
+{
+    test_driver::holds_builds = hold;
+    test_driver::holds_builds.notify_all();
+}

@@ -141,6 +141,8 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, size_t capacity
         return answer.number<cl_bool>(driver.unified_memory || device == first_device);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return answer.number(driver.device_work_group);
+    case CL_DEVICE_MAX_PARAMETER_SIZE:
+        return answer.number<size_t>(setting("TEST_DRIVER_PARAMETER_BYTES", 1024));
     case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
         return answer.number(driver.image_pitch_alignment);
     case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:

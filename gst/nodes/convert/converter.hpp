@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#pragma once
+
+#include "nodes/convert/conversion.hpp"
+#include "plan/planner.hpp"
+
+namespace gstcl {
+
+// Adds the drawing of one stream's scenes to each frame's plan. It plans a scene once, and keeps what its kernels carry
+// from frame to frame. It must outlive the plans.
+class Converter {
+public:
+    void add(Planner &planner, const std::shared_ptr<const Scene> &scene, const Planes &source, const Planes &target);
+    // The next frame takes nothing over from earlier ones.
+    void restart();
+
+private:
+    bool can_view(const Planner &planner, const Planes &source);
+    Variant variant_of(std::optional<Conversion> &conversion, const DeviceTraits &traits, const Planes &source,
+                       const Planes &target);
+
+    std::shared_ptr<const Scene> scene_;
+    // Each is made when it is first considered for the scene.
+    std::optional<Conversion> general_;
+    std::optional<Conversion> portable_;
+    LastingResources lasting_;
+    bool has_logged_ = false;
+    const char *refusal_of_views_ = nullptr;
+};
+
+} // namespace gstcl
