@@ -7,23 +7,28 @@ import sys
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
+INCLUDE = re.compile(r'^#include "(.*)"$', re.MULTILINE)
 
 
 def words(pattern: str, text: str) -> str:
     return " ".join(sorted(set(re.findall(pattern, text, re.MULTILINE))))
 
 
+def identifier(name: Path) -> str:
+    return "_".join(name.with_suffix("").parts[-2:])
+
+
 def variable(name: Path) -> str:
-    return "const KernelFile " + "_".join(name.with_suffix("").parts[-2:])
+    return "const KernelFile " + identifier(name)
 
 
 def definition(name: Path) -> str:
     text = (FOLDER / name).read_text(encoding="utf-8")
-    functions = words(r"^(?:FUNCTION|RARE) [^(]*?(\w+)\(", text)
-    types = words(r"^(?:}|typedef .*|constant sampler_t) (\w+)(?:;| =)", text)
+    includes = ", ".join("&" + identifier(Path(other)) for other in INCLUDE.findall(text))
+    functions = words(r"^FUNCTION [^(]*?(\w+)\(", text)
     macros = words(r"^#define (\w+)", text)
-    return (f'{variable(name)} = {{"{name.stem}",\nR"opencl(#line 1 "{name}"\n{text})opencl",\n'
-            f'"{functions} {types}",\n"{macros}"}};\n')
+    return (f'{variable(name)} = {{"{name.stem}",\nR"opencl(#line 1 "{name}"\n{INCLUDE.sub("", text)})opencl",\n'
+            f'{{{includes}}}, "{functions}",\n"{macros}"}};\n')
 
 
 def write(path: Path, preamble: str, body: str) -> None:

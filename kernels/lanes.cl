@@ -1,7 +1,38 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The types of the fast kernels. A vector has a lane for each of LANES neighbouring samples. Subsampled chroma fills
-// only the low half, and a GPU's compiler drops the lanes that nobody uses.
+// The types that kernels compute with. A vector has a lane for each of LANES neighbouring samples. Subsampled chroma
+// fills only the low half, and a GPU's compiler drops the lanes that nobody uses.
 
+#include "common.cl"
+
+CONSTANT(LANES)
+CONSTANT(ON_CPU)
+// The device takes longer to convert an integer to a float than to do two other operations.
+CONSTANT(SLOW_CONVERSIONS)
+
+#if LANES == 1
+// The portable kernel has single numbers under the same names, so that it shares its stages with the fast ones.
+typedef float floatN;
+typedef int intN;
+typedef uint uintN;
+typedef ushort ushortN;
+typedef float4 Pixels;
+typedef uint4 Codes;
+#define c0 x
+#define c1 y
+#define c2 z
+#define c3 w
+#define FOUR(Type, a, b, c, d) ((Type)(a, b, c, d))
+
+#define LANE_NUMBERS 0
+#define FOR_LANES(function, lanes) function(lanes)
+#define TO_FLOATS(lanes) ((float)(lanes))
+#define TO_INTS(lanes) ((int)(lanes))
+#define BITS_OF(lanes) as_uint(lanes)
+#define FLOATS_IN(lanes) as_float(lanes)
+#define SATURATE(lanes) clamp(lanes, 0.0f, 1.0f)
+#define STORE_HALVES(lanes, to) vstore_half_rte(lanes, 0, to)
+#define WIDEN(lanes) ((uint)(lanes))
+#else
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define floatN JOIN(float, LANES)
@@ -92,6 +123,16 @@ FUNCTION floatN saturated(floatN lanes)
 #define STORE_HALVES(lanes, to) JOIN(JOIN(vstore_half, LANES), _rte)(lanes, 0, to)
 #define MIX(a, b, share) ((a) + ((b) - (a)) * (share))
 
+// A call costs a CPU all its vector registers. Told that the call is rare, the compiler saves them only on the way to
+// it.
+#if ON_CPU
+#define RARE static __attribute__((noinline))
+#define RARELY(condition) __builtin_expect(condition, 0)
+#else
+#define RARE FUNCTION
+#define RARELY(condition) (condition)
+#endif
+
 // A GPU adds an unsigned offset to a pointer in fewer steps. A CPU's compiler optimises loops better with a signed one.
 #if ON_CPU
 #define AT(data, offset) ((data) + (offset))
@@ -143,4 +184,18 @@ FUNCTION Pixels with_chroma(Pixels pixels, Pixels chroma)
 FUNCTION Codes with_chroma_codes(Codes codes, Codes chroma)
 {
     return FOUR(Codes, codes.c0, chroma.c1, chroma.c2, codes.c3);
+}
+#endif
+
+#define ALL(number) ((floatN)(number))
+
+// A NaN gives the limit.
+FUNCTION floatN at_least(floatN lanes, float low)
+{
+    return MOST(lanes, ALL(low));
+}
+
+FUNCTION floatN at_most(floatN lanes, float high)
+{
+    return LEAST(lanes, ALL(high));
 }

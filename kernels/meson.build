@@ -1,4 +1,4 @@
-kernel_files = files('common.cl', 'lanes.cl', 'one_pixel.cl', 'probe.cl')
+kernel_files = files('common.cl', 'formats.cl', 'frames.cl', 'lanes.cl', 'probe.cl')
 foreach folder : ['convert', 'warp', 'raw', 'fields', 'paint', 'user']
   subdir(folder)
 endforeach

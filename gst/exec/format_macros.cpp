@@ -7,19 +7,6 @@
 namespace gstcl {
 namespace {
 
-// An expression that picks a value by `index`. It is a chain of conditions, because not every compiler reduces a
-// constant array to a number. An index beyond the end gives the last value.
-template <typename Function>
-std::string choice(const char *index, size_t count, Function value_at)
-{
-    std::string text = "(";
-    // Values that equal the last need no test, which keeps the source short.
-    for (size_t i = 0; i + 1 < count; i++)
-        if (value_at(i) != value_at(count - 1))
-            text += concat("(", index, ") == ", i, " ? ", value_at(i), " : ");
-    return concat(text, value_at(count - 1), ")");
-}
-
 int components_in(const PixelFormat &format, size_t plane)
 {
     int mask = 0;

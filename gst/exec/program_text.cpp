@@ -4,6 +4,8 @@
 #include "exec/format_macros.hpp"
 #include "support/text.hpp"
 
+#include <set>
+
 namespace gstcl {
 namespace {
 
@@ -17,35 +19,10 @@ void for_each_word(std::string_view words, Function function)
     }
 }
 
-// One program holds several kernels that are made of the same files. A scope keeps them apart: it undefines its macros
-// at its end, and renames its functions and types with a prefix.
-class Scope {
-public:
-    Scope(std::string &text, std::string prefix) : text_(text), prefix_(std::move(prefix)) {}
-
-    template <typename Value>
-    void define(std::string_view name, const Value &value)
-    {
-        text_ += concat("#define ", name, " ", value, "\n");
-        forget(name.substr(0, name.find('(')));
-    }
-
-    void include(const KernelFile &file)
-    {
-        for_each_word(file.names, [this](std::string_view name) { define(name, concat(prefix_, name)); });
-        for_each_word(file.macros, [this](std::string_view name) { forget(name); });
-        text_ += file.text;
-    }
-
-    void end() { text_ += ending_; }
-
-private:
-    void forget(std::string_view macro) { ending_ += concat("#undef ", macro, "\n"); }
-
-    std::string &text_;
-    std::string prefix_;
-    std::string ending_;
-};
+std::string definition(std::string_view name, std::string_view value)
+{
+    return concat("#define ", name, " ", value, "\n");
+}
 
 std::string operation_prefix(int operation)
 {
@@ -57,76 +34,92 @@ std::string parameter_name(const KernelSpec::Value &value)
     return concat(operation_prefix(value.operation), value.name);
 }
 
-void define_values(Scope &scope, const KernelSpec &spec)
+// The buffer of plane p, among the parameters that are named by this prefix and a digit.
+std::string buffer_of_plane(const KernelSpec &spec, std::string_view prefix)
 {
-    const auto each_value = [&](const char *separator, auto text_of) {
-        std::vector<std::string> parts;
-        for (const KernelSpec::Value &value : spec.values())
-            parts.push_back(concat(text_of(value), parameter_name(value)));
-        return join(parts, separator);
-    };
-    const auto type = [](const KernelSpec::Value &value) { return concat(value.type, " "); };
-    scope.define("PARAMETERS", each_value(", ", type));
-    // No byte that a kernel writes is reached through another pointer. Only the kernel itself says so, because Oclgrind
-    // cannot run what LLVM makes of `restrict` in an inlined function.
-    scope.define("KERNEL_PARAMETERS", each_value(", ", [&](const KernelSpec::Value &value) {
-                     return concat(value.type, value.type.ends_with('*') ? "restrict " : " ");
-                 }));
-    scope.define("ARGUMENTS", each_value(", ", [](const auto &) { return ""; }));
+    std::vector<std::string> buffers;
     for (const KernelSpec::Value &value : spec.values())
-        if (!value.slot_macro.empty())
-            scope.define(value.slot_macro,
-                         value.type == "int" ? concat("SLOT_VALUE(", value.name, ")") : concat(value.name));
+        if (value.name == concat(prefix, buffers.size()))
+            buffers.emplace_back(value.name);
+    return buffers.empty() ? "" : choice("p", buffers.size(), [&buffers](size_t p) { return buffers[p]; });
 }
 
-void define_constants(Scope &scope, const KernelSpec &spec, int operation)
+// What kernels/common.cl, frames.cl and formats.cl say that the host defines.
+std::string common_definitions(const KernelSpec &spec)
 {
-    for (const KernelSpec::Definition &definition : spec.definitions())
-        if (definition.operation == operation)
-            scope.define(definition.name, definition.value);
+    std::vector<std::string> of_kernel, of_functions, arguments;
+    for (const KernelSpec::Value &value : spec.values()) {
+        const std::string &name = arguments.emplace_back(parameter_name(value));
+        of_functions.push_back(concat(value.type, " ", name));
+        // No byte that a kernel writes is reached through another pointer. Only the kernel itself says so, because
+        // Oclgrind cannot run what LLVM makes of `restrict` in an inlined function.
+        of_kernel.push_back(concat(value.type, value.type.ends_with('*') ? "restrict " : " ", name));
+    }
+    std::string operated = "(pixels)";
+    for (int operation = 0; operation < spec.operations(); operation++)
+        operated = concat(operation_prefix(operation), "operate(", operated, ", ARGUMENTS)");
+    std::string text =
+        concat(definition("KERNEL_NAME", spec.kernel_name()), definition("KERNEL_PARAMETERS", join(of_kernel, ", ")),
+               definition("PARAMETERS", join(of_functions, ", ")), definition("ARGUMENTS", join(arguments, ", ")),
+               definition("OPERATE(pixels)", operated), definition("SRC_DATA(p)", buffer_of_plane(spec, "src")),
+               definition("DST_DATA(p)", buffer_of_plane(spec, "dst")));
+    for (const KernelSpec::Definition &constant : spec.definitions())
+        if (constant.operation == KernelSpec::no_operation)
+            text += definition(constant.name, concat(constant.value));
+    for (const auto &[prefix, format] : spec.formats())
+        for (const Macro &macro : format_macros(*format))
+            text += definition(concat(prefix, macro.name), macro.text);
+    return text;
 }
 
-// Each operation's file has a function called operate(), and names its values as if it were alone.
-void add_operation(std::string &text, const KernelSpec &spec, const KernelSpec::File &file, const std::string &prefix)
+// An operation's file names its functions, constants and parameters as if it were alone.
+std::string operation_text(const KernelSpec &spec, const KernelSpec::File &file)
 {
-    Scope scope(text, prefix + operation_prefix(file.operation));
-    define_constants(scope, spec, file.operation);
+    const std::string prefix = operation_prefix(file.operation);
+    std::string before, after;
+    const auto forget = [&after](std::string_view name) { after += concat("#undef ", name, "\n"); };
+    const auto define = [&](std::string_view name, std::string_view value) {
+        before += definition(name, value);
+        forget(name);
+    };
+    for (const KernelSpec::Definition &constant : spec.definitions())
+        if (constant.operation == file.operation)
+            define(constant.name, concat(constant.value));
     for (const KernelSpec::Value &value : spec.values())
         if (value.operation == file.operation)
-            scope.define(value.name, parameter_name(value));
-    scope.include(*file.file);
-    scope.end();
+            define(value.name, parameter_name(value));
+    for_each_word(file.file->functions, [&](std::string_view name) { define(name, concat(prefix, name)); });
+    for_each_word(file.file->macros, forget);
+    return concat(before, file.file->text, after);
 }
 
-std::string chain_of_operations(const KernelSpec &spec, const std::string &prefix)
+// Appends those of the files that it includes which are not there yet, each after those that it includes in turn.
+void add_included(std::string &text, std::set<const KernelFile *> &added, const KernelFile &file)
 {
-    std::string chain = "(pixels)";
-    for (int operation = 0; operation < spec.operations(); operation++)
-        chain = concat(prefix, operation_prefix(operation), "operate(", chain, ", ARGUMENTS)");
-    return chain;
+    for (const KernelFile *included : file.includes) {
+        if (!included || !added.insert(included).second)
+            continue;
+        add_included(text, added, *included);
+        text += included->text;
+    }
 }
 
 } // namespace
 
 std::string program_text(const KernelSpec &spec)
 {
-    const std::string prefix = "gstcl_";
-    std::string text;
-    Scope scope(text, prefix);
-    scope.define("KERNEL_NAME", spec.kernel_name());
-    scope.define("OPERATE(pixels)", chain_of_operations(spec, prefix));
-    define_values(scope, spec);
-    define_constants(scope, spec, KernelSpec::no_operation);
-    for (const auto &[format_prefix, format] : spec.formats())
-        for (const Macro &macro : format_macros(*format))
-            scope.define(concat(format_prefix, macro.name), macro.text);
+    std::string text = common_definitions(spec);
+    std::set<const KernelFile *> added;
     for (const KernelSpec::File &file : spec.files()) {
-        if (!file.file)
+        if (!file.file) {
             text += file.generated->text;
-        else if (file.operation == KernelSpec::no_operation)
-            scope.include(*file.file);
-        else
-            add_operation(text, spec, file, prefix);
+            continue;
+        }
+        add_included(text, added, *file.file);
+        if (file.operation != KernelSpec::no_operation)
+            text += operation_text(spec, file);
+        else if (added.insert(file.file).second)
+            text += file.file->text;
     }
     return text;
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "plan/frame_spec.hpp"
 
-#include "kernel_sources.h"
-
 namespace gstcl {
 
 KernelSpec frame_spec(bool forces_inlining, const FrameArgument &source, const FrameArgument &target)
@@ -11,8 +9,6 @@ KernelSpec frame_spec(bool forces_inlining, const FrameArgument &source, const F
     static constexpr std::array target_names = {"dst0", "dst1", "dst2", "dst3"};
     KernelSpec spec;
     spec.define("FORCES_INLINING", forces_inlining);
-    spec.define("SRC_BUFFERS", source.count);
-    spec.define("DST_BUFFERS", target.count);
     for (int p = 0; p < source.count; p++)
         spec.memory("global const uchar *", source_names[p], source.planes[p].buffer);
     for (int p = 0; p < target.count; p++)
@@ -25,7 +21,6 @@ KernelSpec frame_spec(bool forces_inlining, const FrameArgument &source, const F
         spec.value("dst_offset", target.planes.offsets());
         spec.value("dst_stride", target.planes.strides());
     }
-    spec.include(kernels::common);
     return spec;
 }
 

@@ -11,7 +11,7 @@ struct FrameArgument {
     int count = 0;
 };
 
-// What every kernel begins with: kernels/common.cl, and the buffers, offsets and strides of its two frames.
+// What every kernel begins with: the buffers, offsets and strides of its two frames, as in kernels/frames.cl.
 KernelSpec frame_spec(bool forces_inlining, const FrameArgument &source, const FrameArgument &target);
 
 } // namespace gstcl

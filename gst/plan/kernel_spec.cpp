@@ -35,8 +35,6 @@ KernelSpec::KernelSpec(const cl::Program &program, const std::string &name)
 
 void KernelSpec::include(const KernelFile &file)
 {
-    if (has({&file, operation_}))
-        return;
     files_.push_back({&file, operation_});
     sign(reinterpret_cast<intptr_t>(&file));
 }
@@ -70,21 +68,14 @@ void KernelSpec::memory(std::string_view type, std::string_view name, Argument m
     signature_.append(type).append(name);
 }
 
-void KernelSpec::slot_value(std::string_view macro, std::string_view name, const std::vector<Int4> &values, bool batch,
-                            Tables &tables)
+void KernelSpec::slot_value(std::string_view name, const std::vector<Int4> &values, bool batch, Tables &tables)
 {
-    if (batch)
-        value(name, tables.add(values));
-    else
-        value(name, values.front());
-    values_.back().slot_macro = macro;
+    value(name, batch ? Int4{tables.add(values)} : values.front());
 }
 
 void KernelSpec::append(const KernelSpec &later)
 {
-    for (const File &file : later.files_)
-        if (!file.file || !has(file))
-            files_.push_back(file);
+    files_.insert(files_.end(), later.files_.begin(), later.files_.end());
     definitions_.insert(definitions_.end(), later.definitions_.begin(), later.definitions_.end());
     formats_.insert(formats_.end(), later.formats_.begin(), later.formats_.end());
     values_.insert(values_.end(), later.values_.begin(), later.values_.end());
@@ -115,12 +106,6 @@ size_t KernelSpec::argument_bytes(size_t pointer_bytes) const
 void KernelSpec::sign(intptr_t number)
 {
     signature_.append(reinterpret_cast<const char *>(&number), sizeof number);
-}
-
-bool KernelSpec::has(const File &file) const
-{
-    return std::ranges::any_of(
-        files_, [&](const File &other) { return other.file == file.file && other.operation == file.operation; });
 }
 
 } // namespace gstcl

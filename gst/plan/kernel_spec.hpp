@@ -93,15 +93,13 @@ public:
         std::string_view name;
         int operation;
         Argument argument;
-        // Set if each slot has its own value. The kernel then reads it through a macro of this name.
-        std::string_view slot_macro;
     };
 
     KernelSpec() = default;
     // For a kernel of a program that has been built already, such as a user's. The name may be any string.
     KernelSpec(const cl::Program &program, const std::string &name);
 
-    // A file that is there already is not added again.
+    // The files that it includes come with it.
     void include(const KernelFile &file);
     void include(std::shared_ptr<const GeneratedText> text);
     void define(std::string_view name, int value);
@@ -117,9 +115,8 @@ public:
     void memory(std::string_view type, std::string_view name, Argument memory);
     // For a program that has been built already, whose parameters need no names.
     void argument(Argument argument) { memory({}, {}, std::move(argument)); }
-    // In a batch the values go into the tables. Otherwise the only one is an argument.
-    void slot_value(std::string_view macro, std::string_view name, const std::vector<Int4> &values, bool batch,
-                    Tables &tables);
+    // For IN_SLOT() in kernels/frames.cl. In a batch the values go into the tables, and otherwise there is only one.
+    void slot_value(std::string_view name, const std::vector<Int4> &values, bool batch, Tables &tables);
 
     // What is added between the two belongs to the next operation.
     void begin_operation() { operation_ = operations_++; }
@@ -150,7 +147,6 @@ private:
     }
 
     void sign(intptr_t number);
-    bool has(const File &file) const;
 
     cl::Program program_;
     std::string given_name_;

@@ -7,6 +7,33 @@
 // In packed 4:2:2 every other sample, beginning with DENSE_LANE, is luma. Such a sample is called dense, because its
 // neighbours are half as far apart as those of chroma.
 
+#include "common.cl"
+#include "fields/samples.cl"
+#include "lanes.cl"
+
+PARAMETER(global const uchar *, earlier)
+PARAMETER(int2, earlier_plane)
+PARAMETER(global const uchar *, before)
+PARAMETER(int2, before_plane)
+PARAMETER(global const uchar *, now)
+PARAMETER(int2, now_plane)
+PARAMETER(global const uchar *, after)
+PARAMETER(int2, after_plane)
+PARAMETER(global const uchar *, later)
+PARAMETER(int2, later_plane)
+PARAMETER(global uchar *, target)
+PARAMETER(int2, target_plane)
+// The size of the plane. With an odd width, dense samples end before the others do.
+PARAMETER(int, samples)
+PARAMETER(int, dense_end)
+PARAMETER(int, rows)
+// 1 if each field has a plane of its own, with half the rows.
+PARAMETER(int, row_shift)
+// 0 if `now` has the even rows.
+PARAMETER(int, parity)
+// Without this the missing rows are only interpolated.
+PARAMETER(int, is_adaptive)
+
 #define ROW(field, row) (field + (field##_plane.x + ((row) >> row_shift) * field##_plane.y + column))
 #define SAME(number) ((Values)(number))
 // How many pixels the search for an edge looks to each side.

@@ -1,7 +1,43 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The fast way to the samples of a row: LANES at a time, whichever components they belong to. A CPU loads them from
-// anywhere. A GPU has four lanes and loads whole words, and the host has checked that the rows allow it.
+// The way to the samples of a row, whichever components they belong to. The portable kernel takes one at a time, byte
+// by byte, and the fast ones LANES. A CPU loads them from anywhere. A GPU has four lanes and loads whole words, and the
+// host has checked that the rows allow it.
 
+#include "common.cl"
+#include "lanes.cl"
+
+// SampleRow in gst/nodes/fields/deinterlacing.hpp explains these.
+CONSTANT(SAMPLE_BYTES)
+CONSTANT(SAMPLE_DEPTH)
+CONSTANT(SAMPLE_SHIFT)
+CONSTANT(SAMPLE_STEP)
+CONSTANT(DENSE_LANE)
+
+#if LANES == 1
+typedef int Values;
+#define SAMPLE_NUMBERS 0
+#define ANY_LANE(holds) (holds)
+
+// The sample that is `k` further on.
+FUNCTION Values values_at(global const uchar *at, const int k)
+{
+    at += k * SAMPLE_BYTES;
+    return (SAMPLE_BYTES == 1 ? at[0] : at[0] | at[1] << 8) >> SAMPLE_SHIFT & ((1 << SAMPLE_DEPTH) - 1);
+}
+
+// The same component, `k` pixels further on.
+FUNCTION Values neighbours_at(global const uchar *at, const int k, Values is_dense)
+{
+    return values_at(at, k * (is_dense ? SAMPLE_STEP / 2 : SAMPLE_STEP));
+}
+
+FUNCTION void store_values(global uchar *at, Values values)
+{
+    at[0] = (uchar)(values << SAMPLE_SHIFT);
+    if (SAMPLE_BYTES == 2)
+        at[1] = (uchar)(values << SAMPLE_SHIFT >> 8);
+}
+#else
 // Lanes of 16 bits take half the registers, but must have room for a sum of three differences.
 #if SAMPLE_DEPTH <= 12
 #define VALUES JOIN(short, LANES)
@@ -48,3 +84,4 @@ FUNCTION void store_values(global uchar *at, Values values)
 {
     *(global Stored *)at = CONVERT(STORED, values) << SAMPLE_SHIFT;
 }
+#endif

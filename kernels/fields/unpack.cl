@@ -2,12 +2,21 @@
 // Gives each component a plane of its own, with the codes unchanged. A work-item moves the samples that have one place
 // in their own grids.
 
+#include "common.cl"
+#include "convert/read/bytes.cl"
+#include "formats.cl"
+#include "frames.cl"
+
+// The samples across and down in each plane of the target.
+PARAMETER(int4, widths)
+PARAMETER(int4, heights)
+
 FUNCTION void unpack_sample(const int c, int x, int y, PARAMETERS)
 {
     if (!HAS(DST_COMPONENTS, c) || x >= PICK(widths, c) || y >= PICK(heights, c))
         return;
     const int code = (int)stored_value(DST_COMPONENTS, c, x, y, ARGUMENTS);
-    global uchar *at = dst0 + (PICK(dst_offset, c) + y * PICK(dst_stride, c) + x * DST_CELL_BYTES(c));
+    global uchar *at = DST_DATA(0) + (PICK(dst_offset, c) + y * PICK(dst_stride, c) + x * DST_CELL_BYTES(c));
     if (DST_CELL_BYTES(c) == 1)
         *at = (uchar)code;
     else

@@ -1,16 +1,33 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Blends a patch into the frame. `corners` is the left, top, right and bottom of the pixels that change, all inclusive,
-// and `origin` is where the patch begins.
-//
-// With PATCH_HAS_ALPHA the patch has four 16-bit words for each pixel, alpha first, which `patch_scale` and
-// `patch_bias` turn into the frame's codes. Otherwise it has the frame's format, and its planes lie in one buffer.
+// Blends a patch into the frame.
+
+#include "common.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "paint/canvas.cl"
+
+// With this, the patch has four 16-bit words for each pixel, alpha first, which `patch_scale` and `patch_bias` turn
+// into the frame's codes. Otherwise it has the frame's format, and its planes lie in one buffer.
+CONSTANT(PATCH_HAS_ALPHA)
+PARAMETER(float4, patch_scale)
+PARAMETER(float4, patch_bias)
+// Where the patch begins, and the left, top, right and bottom of the pixels that change, all inclusive.
+PARAMETER(int2, origin)
+PARAMETER(int4, corners)
+PARAMETER(float, opacity)
+PARAMETER(int, premultiplied)
+PARAMETER(float4, black)
+// The operators `source` and `add`. Without either it is `over`.
+PARAMETER(int, replaces)
+PARAMETER(int, adds)
 
 #define FRAME_HAS_ALPHA HAS(DST_COMPONENTS, 3)
 
 #if PATCH_HAS_ALPHA
 FUNCTION float4 patch_pixel(int2 at, float4 chroma, PARAMETERS)
 {
-    const ushort4 words = *(global const ushort4 *)(src0 + ((at.y - origin.y) * src_stride.x + (at.x - origin.x) * 8));
+    const ushort4 words =
+        *(global const ushort4 *)(SRC_DATA(0) + ((at.y - origin.y) * src_stride.x + (at.x - origin.x) * 8));
     return (float4)((float)words.y, (float)words.z, (float)words.w, (float)words.x) * patch_scale + patch_bias;
 }
 
@@ -18,7 +35,7 @@ FUNCTION float4 patch_pixel(int2 at, float4 chroma, PARAMETERS)
 #else
 FUNCTION float4 patch_samples(const int components, int2 at, PARAMETERS)
 {
-#define PATCH_ROW(p) (src0 + (PICK(src_offset, p) + at.y * PICK(src_stride, p)))
+#define PATCH_ROW(p) (SRC_DATA(0) + (PICK(src_offset, p) + at.y * PICK(src_stride, p)))
 #define PATCH_VALUE(c) (HAS(components, c) ? value_of(code_in_row(PATCH_ROW(DST_PLANE(c)), c, at.x)) : 0.0f)
     return (float4)(PATCH_VALUE(0), PATCH_VALUE(1), PATCH_VALUE(2), PATCH_VALUE(3));
 }

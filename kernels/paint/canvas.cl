@@ -4,6 +4,14 @@
 //
 // A cell is the pixels that share one chroma sample. Only one work-item touches each cell.
 
+#include "common.cl"
+#include "convert/write/bytes.cl"
+#include "formats.cl"
+#include "frames.cl"
+
+CONSTANT(HOLDS_FLOATS)
+CONSTANT(IS_SIGNED)
+
 #define FULL_GRID (DST_COMPONENTS & ~DST_CHROMA)
 #define CELL_SHIFTS ((int2)(DST_X_SHIFT, DST_Y_SHIFT))
 #define CELL_PIXELS (1 << (DST_X_SHIFT + DST_Y_SHIFT))

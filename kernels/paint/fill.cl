@@ -1,6 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Fills a rectangle, or its outline. `corners` is its left, top, right and bottom, all inclusive. A chroma sample is
-// filled if any of its pixels is. Squares of 8 pixels take `colour` and `other_colour` in turn.
+// Fills a rectangle, or its outline. A chroma sample is filled if any of its pixels is.
+
+#include "common.cl"
+#include "formats.cl"
+#include "paint/canvas.cl"
+
+// The left, top, right and bottom, all inclusive.
+PARAMETER(int4, corners)
+// The outline's width, or 0.
+PARAMETER(int, thickness)
+// Squares of 8 pixels take these in turn.
+PARAMETER(float4, colour)
+PARAMETER(float4, other_colour)
 
 // The third dimension counts the sides of an outline: top, bottom, left and right.
 FUNCTION int4 side_of_outline(int side, PARAMETERS)

@@ -1,7 +1,18 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Gives each block of a rectangle its mean, in two launches: the first adds up each row of cells in each block, and the
 // second, with `paints` set, adds up a block's rows and paints one of them. The first dimension counts rows of cells,
-// and the second blocks across. `cells` is the rectangle's first cell and its numbers of cells across and down.
+// and the second blocks across.
+
+#include "common.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "paint/canvas.cl"
+
+// The rectangle's first cell, and its numbers of cells across and down.
+PARAMETER(int4, cells)
+PARAMETER(int2, blocks)
+PARAMETER(int, paints)
+PARAMETER(global float4 *, sums)
 
 // Where block i of n begins, when they share `length` cells as evenly as they can.
 #define BLOCK_START(i, n, length) ((i) * (length) / (n))

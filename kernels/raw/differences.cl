@@ -2,6 +2,10 @@
 // The second half of directional demosaicing. NEAR() is a sample's difference from green, and GREEN() is green. A
 // missing colour takes the differences of its nearest samples, and most from those whose green is like the pixel's.
 
+#include "common.cl"
+#include "lanes.cl"
+#include "raw/demosaic.cl"
+
 #define UNLIKENESS(a, d) (apart(GREEN(a, d), GREEN(0, 0)) + 1.0f / 16)
 
 // The mean of two values with the weights 1 / a and 1 / b, which takes only one division.

@@ -2,8 +2,27 @@
 // Moves the gains in scene_gains[0] towards those that make the scene's mean gray. Their fourth number is 0 until a
 // frame has been measured. It takes two launches. In the first, each work-item adds up some of a grid of 2x2 cells, and
 // stores its sum in a later element of scene_gains. The second, with `concludes` set, adds up those sums.
-//
-// `cells` is the first cell of what is measured, and its numbers of cells across and down.
+
+#include "common.cl"
+#include "frames.cl"
+#include "raw/samples.cl"
+
+CONSTANT(GRID_SIDE)
+// The work-items that share a column of the grid.
+CONSTANT(BANDS)
+PARAMETER(global float4 *, scene_gains)
+PARAMETER(int, concludes)
+// The first cell of what is measured, and its numbers of cells across and down.
+PARAMETER(int4, cells)
+// The corners of the masks, under which nothing is measured.
+PARAMETER(int, hidden_at)
+PARAMETER(int, hidden_count)
+// GrayWorld in gst/nodes/raw/bayer_reader.hpp explains these.
+PARAMETER(float, black)
+PARAMETER(float, brightest)
+PARAMETER(float, darkest)
+PARAMETER(float, highest_gain)
+PARAMETER(float, share)
 
 FUNCTION bool is_hidden(int x, int y, PARAMETERS)
 {

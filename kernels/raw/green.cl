@@ -2,6 +2,10 @@
 // The first half of directional demosaicing. Each of the four sides gives an estimate of green, which counts for less
 // the more the picture changes on that side. It gives each sample's difference from green, and green.
 
+#include "common.cl"
+#include "lanes.cl"
+#include "raw/demosaic.cl"
+
 // (a, d) is one step across or down, towards the side. The change is measured in that direction, along the pixel's own
 // line and the two lines beside it.
 #define ESTIMATE(a, d) (NEAR(a, d) + 0.5f * (NEAR(0, 0) - NEAR(2 * (a), 2 * (d))))

@@ -1,6 +1,18 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Takes the black level off a mosaic's samples and applies the white balance. Only the parity of x and y counts.
 
+#include "common.cl"
+#include "formats.cl"
+#include "lanes.cl"
+#include "raw/samples.cl"
+
+PARAMETER(float, bayer_black)
+// For red, green and blue. They also scale the samples to the range from 0 to 1.
+PARAMETER(float4, bayer_gains)
+// The further gains that gray_world.cl has found.
+CONSTANT(FOLLOWS_SCENE)
+PARAMETER(global const float4 *, scene_gains)
+
 #define IS_GREEN(x, y) ((((x) ^ (y) ^ RED_X ^ RED_Y) & 1) != 0)
 #define IS_RED_ROW(y) ((intN)(((y) ^ RED_Y) & 1) == 0)
 
@@ -19,10 +31,4 @@ FUNCTION floatN balanced(uintN samples, intN x, int y, PARAMETERS)
     const floatN gain = IS_GREEN(x, y) ? (floatN)(gains.y) : red_or_blue;
     return SATURATE(TO_FLOATS(samples) * gain - bayer_black * gain);
 #endif
-}
-
-// The absolute difference. It avoids fabs(), which on PoCL is a library function that takes long to link.
-FUNCTION floatN apart(floatN a, floatN b)
-{
-    return FLOATS_IN(BITS_OF(a - b) & 0x7fffffffu);
 }

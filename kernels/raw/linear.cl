@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Fills in a mosaic by the gradient-corrected filters of Malvar, He and Cutler.
-//
-// Each filter in this folder defines demosaic(). The reader defines NEIGHBOURHOOD, and with it NEAR(across, down),
-// which is the sample that far from the pixel.
+
+#include "common.cl"
+#include "lanes.cl"
+#include "raw/demosaic.cl"
 
 FUNCTION Pixels demosaic(NEIGHBOURHOOD, intN is_green, intN red_row)
 {

@@ -1,4 +1,5 @@
 kernel_files += files(
+  'demosaic.cl',
   'differences.cl',
   'gray_world.cl',
   'green.cl',

@@ -1,6 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Finds one sample of a mosaic, byte by byte.
 
+#include "common.cl"
+#include "formats.cl"
+#include "frames.cl"
+
+// Where red lies in each 2x2 pixels.
+CONSTANT(RED_X)
+CONSTANT(RED_Y)
+
 // Mirroring about the edge pixel keeps a position's colour.
 FUNCTION int mirrored(int at, int size)
 {

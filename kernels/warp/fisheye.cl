@@ -1,5 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// OpenCV's fisheye lens. `distortion` is k1 to k4.
+// OpenCV's fisheye lens.
+
+#include "common.cl"
+#include "lanes.cl"
+#include "warp/places.cl"
+
+// k1 to k4.
+PARAMETER(float4, distortion)
 
 // atan(t) / t for t from 0 to 1, within 2e-8, given t squared: Abramowitz and Stegun, 4.4.49. A driver's atan() is a
 // long function, and on a CPU a call for each lane.

@@ -1,5 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Looks places up in a map, as PixelMap::at() in gst/image does. `map` has an x and a y for each of its pixels.
+// Looks places up in a map, as PixelMap::at() in gst/image does.
+
+#include "common.cl"
+#include "lanes.cl"
+#include "warp/places.cl"
+
+// An x and a y for each of the map's pixels.
+PARAMETER(global const float2 *, map)
+PARAMETER(int2, map_size)
+// Neighbouring entries that are further apart than this lie across a seam.
+PARAMETER(float, longest_step)
+// Each pixel of the output lies on an entry, and its neighbour on the next one.
+PARAMETER(int, follows_entries)
 
 // From the nearest entry to another. It is 0 if the other is a hole or lies across a seam.
 FUNCTION float2 step_towards(float2 entry, float2 nearest, float longest)
@@ -47,7 +59,6 @@ RARE Pixels each_looked_up(floatN x, floatN y, PARAMETERS)
 }
 #endif
 
-// `is_run` is 1 if the lanes are neighbouring pixels, and 0 if they are chroma samples.
 FUNCTION Pixels corrected(floatN x, floatN y, const int is_run, PARAMETERS)
 {
 #if LANES == 1

@@ -1,8 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// OpenCV's pinhole lens. `numerator` is k1, k2, k3 and twice p1, and `denominator` k4, k5, k6 and twice p2.
+// OpenCV's pinhole lens.
 
-// This file, fisheye.cl and map.cl each define corrected(). It takes a place in the flat picture, and returns the place
-// in the input in c0 and c1.
+#include "common.cl"
+#include "lanes.cl"
+#include "warp/places.cl"
+
+// k1, k2, k3 and twice p1; and k4, k5, k6 and twice p2.
+PARAMETER(float4, numerator)
+PARAMETER(float4, denominator)
+PARAMETER(int, is_rational)
+
 FUNCTION Pixels corrected(floatN x, floatN y, const int is_run, PARAMETERS)
 {
     const floatN rr = x * x + y * y;

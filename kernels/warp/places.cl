@@ -1,37 +1,58 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Finds where samples of the output lie in the source, in which pixel centres are whole numbers.
-//
-// TO_FLAT_X, _Y and _W are the rows of a projective matrix, as the bits of floats. It leads from the output, counted
-// from its centre, to the flat picture. SHOWN is the left, top, right and bottom of what the crop leaves of that
-// picture. A lens or a map leads on from there, and `to_samples` scales and shifts its result. REGION is the pixels
-// that may be read, all inclusive. `chroma_sites` is the offset of the first chroma sample from the first pixel: across
-// and down in the output, and then in the input.
+
+#include "common.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
+// The rows of a projective matrix, as the bits of floats. It leads from the output, counted from its centre, to the
+// flat picture. The last row counts only with `has_horizon`.
+PARAMETER(int4, to_flat_x)
+PARAMETER(int4, to_flat_y)
+PARAMETER(int4, to_flat_w)
+PARAMETER(int, has_horizon)
+// The left, top, right and bottom of what the crop leaves of the flat picture, as the bits of floats.
+PARAMETER(int4, shown)
+PARAMETER(int, may_be_cropped)
+// A lens or a map leads on from the flat picture, and `to_samples` scales and shifts its result.
+CONSTANT(CORRECTS)
+PARAMETER(float4, to_samples)
+// The pixels that may be read, all inclusive.
+PARAMETER(int4, region)
+// The offset of the first chroma sample from the first pixel: across and down in the output, and then in the input.
+PARAMETER(float4, chroma_sites)
+// How far a place may miss a boundary and still count as on it.
+PARAMETER(float, slack)
+
+#if CORRECTS
+// The host chooses pinhole.cl, fisheye.cl or map.cl to define this. It takes a place in the flat picture, and returns
+// the place in the input in c0 and c1. `is_run` is 1 if the lanes are neighbouring pixels, and 0 if they are chroma
+// samples.
+FUNCTION Pixels corrected(floatN x, floatN y, const int is_run, PARAMETERS);
+#endif
 
 // A place in the source is in c0 and c1, and the one in the flat picture in c2 and c3.
 typedef Pixels Places;
 
-#define ALL(number) ((floatN)(number))
 // A NaN gives `low`, so that no number can lead to a read outside the region.
-#define BETWEEN(lanes, low, high) at_most(at_least(lanes, low), high)
-
-FUNCTION floatN at_least(floatN lanes, float low)
+FUNCTION floatN between(floatN lanes, float low, float high)
 {
-    return MOST(lanes, ALL(low));
+    return at_most(at_least(lanes, low), high);
 }
 
-FUNCTION floatN at_most(floatN lanes, float high)
+FUNCTION floatN by_row(int4 row, floatN x, floatN y)
 {
-    return LEAST(lanes, ALL(high));
+    return x * as_float(row.x) + (y * as_float(row.y) + as_float(row.z));
 }
 
 // `chroma` is 1 for the output's chroma grid. x and y are in pixels from the output's centre.
 FUNCTION Places places_at(const int chroma, floatN x, floatN y, PARAMETERS)
 {
-#define BY_ROW(row) (x * as_float4(row).s0 + (y * as_float4(row).s1 + as_float4(row).s2))
-    floatN u = BY_ROW(TO_FLAT_X);
-    floatN v = BY_ROW(TO_FLAT_Y);
+    floatN u = by_row(IN_SLOT(to_flat_x), x, y);
+    floatN v = by_row(IN_SLOT(to_flat_y), x, y);
     if (has_horizon) {
-        const floatN inverse = 1.0f / BY_ROW(TO_FLAT_W);
+        const floatN inverse = 1.0f / by_row(IN_SLOT(to_flat_w), x, y);
         u *= inverse;
         v *= inverse;
     }
@@ -44,29 +65,36 @@ FUNCTION Places places_at(const int chroma, floatN x, floatN y, PARAMETERS)
 }
 
 // `chroma` is 1 for the input's chroma grid, in which these are then counted.
-#define X_SHIFT_IN(chroma) ((chroma)*SRC_X_SHIFT)
-#define Y_SHIFT_IN(chroma) ((chroma)*SRC_Y_SHIFT)
-#define COLUMNS_IN(chroma) (((src_size.x - 1) >> X_SHIFT_IN(chroma)) + 1)
-#define ROWS_IN(chroma) (((src_size.y - 1) >> Y_SHIFT_IN(chroma)) + 1)
-#define FIRST_COLUMN(chroma) (float)(REGION.x >> X_SHIFT_IN(chroma))
-#define FIRST_ROW(chroma) (float)(REGION.y >> Y_SHIFT_IN(chroma))
-#define LAST_COLUMN(chroma) (float)(REGION.z >> X_SHIFT_IN(chroma))
-#define LAST_ROW(chroma) (float)(REGION.w >> Y_SHIFT_IN(chroma))
+FUNCTION int2 grid_shifts(const int chroma)
+{
+    return chroma * (int2)(SRC_X_SHIFT, SRC_Y_SHIFT);
+}
+
+FUNCTION int2 grid_size(const int chroma, PARAMETERS)
+{
+    return ((src_size - 1) >> grid_shifts(chroma)) + 1;
+}
+
+FUNCTION float4 grid_region(const int chroma, PARAMETERS)
+{
+    const int4 corners = IN_SLOT(region) >> grid_shifts(chroma).xyxy;
+    return (float4)((float)corners.x, (float)corners.y, (float)corners.z, (float)corners.w);
+}
 
 FUNCTION floatN column_of(const int chroma, Places places, PARAMETERS)
 {
     const floatN column = chroma ? (places.c0 - chroma_sites.z) * (1.0f / (1 << SRC_X_SHIFT)) : places.c0;
-    return BETWEEN(column, FIRST_COLUMN(chroma), LAST_COLUMN(chroma));
+    return between(column, grid_region(chroma, ARGUMENTS).x, grid_region(chroma, ARGUMENTS).z);
 }
 
 FUNCTION floatN row_of(const int chroma, Places places, PARAMETERS)
 {
-    const floatN row = Y_SHIFT_IN(chroma) ? (places.c1 - chroma_sites.w) * (1.0f / (1 << SRC_Y_SHIFT)) : places.c1;
-    return BETWEEN(row, FIRST_ROW(chroma), LAST_ROW(chroma));
+    const floatN row = grid_shifts(chroma).y ? (places.c1 - chroma_sites.w) * (1.0f / (1 << SRC_Y_SHIFT)) : places.c1;
+    return between(row, grid_region(chroma, ARGUMENTS).y, grid_region(chroma, ARGUMENTS).w);
 }
 
 // The square of how far a place lies beyond the centres of the region's outermost pixels, or 1 if the crop hides it.
-// HAS_SOURCE() tests the result. It is a number and not a vector of booleans, which a CPU's compiler would pack and
+// has_source() tests the result. It is a number and not a vector of booleans, which a CPU's compiler would pack and
 // unpack around each branch.
 FUNCTION floatN overhang_of(Places places, PARAMETERS)
 {
@@ -75,12 +103,15 @@ FUNCTION floatN overhang_of(Places places, PARAMETERS)
     const floatN overhang = MOST(across * across, down * down);
     if (!may_be_cropped)
         return overhang;
-    const float4 crop = as_float4(SHOWN);
+    const float4 crop = as_float4(IN_SLOT(shown));
     return (places.c2 >= crop.x) & (places.c3 >= crop.y) & (places.c2 <= crop.z) & (places.c3 <= crop.w) ? overhang
                                                                                                          : ALL(1.0f);
 }
 
-#define HAS_SOURCE(overhang) ((overhang) <= (0.5f + slack) * (0.5f + slack))
+FUNCTION intN has_source(floatN overhang, PARAMETERS)
+{
+    return overhang <= (0.5f + slack) * (0.5f + slack);
+}
 
 // The first of two neighbours, which is not the last sample unless that is the only one.
 FUNCTION intN first_of_two(floatN place, int samples)

@@ -1,8 +1,25 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// A filter that grows wider wherever the warp shrinks the picture. See WarpFilter in gst/nodes/warp/warps.hpp: `filter`
-// holds its lobes, 1 / sharpness, sharpen and window, and the last number of TO_FLAT_X is its most_reduction.
+// A filter that grows wider wherever the warp shrinks the picture. See WarpFilter in gst/nodes/warp/warps.hpp. The last
+// number of `to_flat_x` is its most_reduction.
 
-#define STRIDES(chroma, places, x, y) strides_at(chroma, places, x, y, ARGUMENTS)
+#include "common.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+#include "warp/filter.cl"
+#include "warp/neighbours.cl"
+#include "warp/places.cl"
+
+PARAMETER(int, is_sinc)
+// Its lobes, 1 / sharpness, sharpen and window.
+PARAMETER(float4, filter)
+PARAMETER(float4, inner)
+PARAMETER(float4, outer)
+
+FUNCTION floatN cubic(float4 k, floatN d)
+{
+    return k.x + d * (k.y + d * (k.z + d * k.w));
+}
 
 // The square of the smaller of two distances. Taking the smaller ignores a jump across a map's seam. If either is NaN,
 // as beside a hole, the result is 0.
@@ -13,8 +30,7 @@ FUNCTION floatN least_square(floatN a, floatN b)
     return a <= b ? a : b < a ? b : ALL(0.0f);
 }
 
-// How far the source's x and y move from one output sample to the next, in c0 and c1. A place without a source gets 0,
-// so that it does not make the other lanes' loops longer.
+// A place without a source gets 0, so that it does not make the other lanes' loops longer.
 FUNCTION Pixels strides_at(const int chroma, Places places, floatN x, floatN y, PARAMETERS)
 {
     floatN across = ALL(0.0f), down = across, earlier_x = across, earlier_y = across;
@@ -29,7 +45,7 @@ FUNCTION Pixels strides_at(const int chroma, Places places, floatN x, floatN y, 
         earlier_x = side & 1 ? ALL(0.0f) : other.c0 - places.c0;
         earlier_y = side & 1 ? ALL(0.0f) : other.c1 - places.c1;
     }
-    const intN drawn = HAS_SOURCE(overhang_of(places, ARGUMENTS));
+    const intN drawn = has_source(overhang_of(places, ARGUMENTS), ARGUMENTS);
     return FOUR(Pixels, drawn ? sqrt(across) : ALL(0.0f), drawn ? sqrt(down) : ALL(0.0f), across, down);
 }
 
@@ -48,18 +64,17 @@ FUNCTION floatN sinc(floatN x)
 FUNCTION floatN weight_of(floatN sample, Pixels span, PARAMETERS)
 {
     const floatN d = FLOATS_IN(BITS_OF((sample - span.c0) * span.c3) & 0x7fffffffu);
-#define POLYNOMIAL(k) (k.x + d * (k.y + d * (k.z + d * k.w)))
     floatN weight;
     if (is_sinc)
         weight = (sinc(d) - filter.z) * sinc(d * filter.w);
     else
-        weight = d < 1.0f ? POLYNOMIAL(inner) : POLYNOMIAL(outer);
+        weight = d < 1.0f ? cubic(inner, d) : cubic(outer, d);
     return (sample >= span.c1) & (sample <= span.c2) ? weight : ALL(0.0f);
 }
 
 FUNCTION Pixels span_around(floatN place, floatN reduction, float first, float last, PARAMETERS)
 {
-    const floatN width = BETWEEN(reduction, 1.0f, as_float4(TO_FLAT_X).w) * filter.y;
+    const floatN width = between(reduction, 1.0f, as_float4(IN_SLOT(to_flat_x)).w) * filter.y;
     return FOUR(Pixels, place, TO_FLOATS(TO_INTS(at_least(place - width * filter.x + 1.0f, first))),
                 TO_FLOATS(TO_INTS(at_most(place + width * filter.x, last))), 1.0f / width);
 }
@@ -78,14 +93,14 @@ FUNCTION int longest(Pixels span)
     return (int)MOST(two.x, two.y) + 1;
 }
 
-// `chroma` is 1 for the input's chroma grid.
-FUNCTION Pixels filtered(const int components, const int chroma, Places places, Pixels strides, PARAMETERS)
+FUNCTION Pixels filtered_at(const int components, const int chroma, Places places, Pixels strides, PARAMETERS)
 {
     const Pixels across =
-        span_around(column_of(chroma, places, ARGUMENTS), strides.c0 * (1.0f / (1 << X_SHIFT_IN(chroma))),
-                    FIRST_COLUMN(chroma), LAST_COLUMN(chroma), ARGUMENTS);
-    const Pixels down = span_around(row_of(chroma, places, ARGUMENTS), strides.c1 * (1.0f / (1 << Y_SHIFT_IN(chroma))),
-                                    FIRST_ROW(chroma), LAST_ROW(chroma), ARGUMENTS);
+        span_around(column_of(chroma, places, ARGUMENTS), strides.c0 * (1.0f / (1 << grid_shifts(chroma).x)),
+                    grid_region(chroma, ARGUMENTS).x, grid_region(chroma, ARGUMENTS).z, ARGUMENTS);
+    const Pixels down =
+        span_around(row_of(chroma, places, ARGUMENTS), strides.c1 * (1.0f / (1 << grid_shifts(chroma).y)),
+                    grid_region(chroma, ARGUMENTS).y, grid_region(chroma, ARGUMENTS).w, ARGUMENTS);
     const int column_count = longest(across);
     const int row_count = longest(down);
     Pixels sum = FOUR(Pixels, ALL(0.0f), ALL(0.0f), ALL(0.0f), ALL(0.0f));
@@ -94,7 +109,7 @@ FUNCTION Pixels filtered(const int components, const int chroma, Places places, 
     for (int i = 0; i < column_count; i += 2) {
         // At the end of a row the pair moves back, and what it then reads again has no weight.
         const floatN wanted = across.c1 + (float)i;
-        const intN columns = first_of_two(wanted, COLUMNS_IN(chroma));
+        const intN columns = first_of_two(wanted, grid_size(chroma, ARGUMENTS).x);
         const floatN left = TO_FLOATS(columns);
         const floatN first = left >= wanted ? weight_of(left, across, ARGUMENTS) : ALL(0.0f);
         const floatN second = left + 1.0f >= wanted ? weight_of(left + 1.0f, across, ARGUMENTS) : ALL(0.0f);

@@ -3,3 +3,4 @@ unit = executable('unit',
   'geometry.cpp', 'plan.cpp', 'kernel_cache.cpp', 'user_code.cpp',
   dependencies: [core_dep, gtest_dep])
 test('unit', unit, suite: 'unit', env: test_env, timeout: 120)
+test('kernel-names', find_program('kernel_names.py'), suite: 'unit')

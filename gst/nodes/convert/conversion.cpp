@@ -95,19 +95,14 @@ void add_access(KernelSpec &spec, const Pass &pass, const DeviceTraits &traits, 
 {
     spec.define("LANES", lanes_of(pass, traits.kind));
     if (!pass.is_fast())
-        return spec.include(kernels::one_pixel);
+        return;
     spec.define("ON_CPU", traits.kind == KernelKind::Cpu);
     spec.define("SLOW_CONVERSIONS", traits.kind == KernelKind::Desktop);
     spec.define("SPANS_MANY_ROWS", traits.kind == KernelKind::Cpu && spans_many_rows(pass.sampler));
     spec.define("ALIGNMENT", access.alignment);
     spec.define("EDGES", access.edges);
-    spec.include(kernels::lanes);
-    spec.include(kernels::access_runs);
-    if (pass.reads_pairs()) {
-        spec.include(kernels::read_cells);
-        spec.include(kernels::access_pairs);
+    if (pass.reads_pairs())
         spec.include(traits.kind == KernelKind::Cpu ? kernels::access_pairs_by_permute : kernels::access_pairs_by_cell);
-    }
 }
 
 void add_sizes(KernelSpec &spec, const Pass &pass, const PassMemory &memory)

@@ -10,25 +10,14 @@ void add(const PassBuilder &builder, const StoredReader &)
 {
     KernelSpec &spec = builder.spec;
     const Pass &pass = builder.pass;
+    // The other samplers have only one reader, which they include.
     if (!pass.is_fast()) {
-        spec.include(kernels::read_bytes);
         spec.include(kernels::read_stored);
     } else if (std::holds_alternative<WarpSampler>(pass.sampler)) {
         spec.define("EVEN_COLUMNS", false);
-        spec.include(kernels::read_cells);
-        spec.include(kernels::access_pairs);
         spec.include(builder.kind == KernelKind::Cpu ? kernels::access_pairs_by_lane : kernels::access_pairs_by_cell);
-    } else if (pass.is_textured()) {
-        spec.include(kernels::read_texture);
-        spec.include(kernels::read_each_lane);
     } else if (std::holds_alternative<NarrowSampler>(pass.sampler)) {
-        spec.include(kernels::read_corners);
-        spec.include(kernels::read_each_lane);
-    } else if (pass.reads_pairs()) {
-        spec.include(kernels::read_pairs);
-    } else {
-        spec.include(kernels::read_cells);
-        spec.include(kernels::read_runs);
+        spec.include(pass.is_textured() ? kernels::read_texture : kernels::read_corners);
     }
 }
 

@@ -37,7 +37,7 @@ void add_border(const PassBuilder &builder, const Slots &slots)
     pictures.reserve(slots.size());
     for (const auto &slot : slots)
         pictures.push_back(slot.picture.empty() ? Rect{}.corners() : slot.picture.corners());
-    builder.spec.slot_value("PICTURE", "picture", pictures, builder.step().batch, builder.tables);
+    builder.spec.slot_value("picture", pictures, builder.step().batch, builder.tables);
     builder.spec.value("border", to_floats(builder.step().border));
 }
 
@@ -112,8 +112,8 @@ void add_positions(const PassBuilder &builder)
         }
     }
     KernelSpec &spec = builder.spec;
-    spec.slot_value("ACROSS_AT", "across_at", across_at, step.batch, builder.tables);
-    spec.slot_value("DOWN_AT", "down_at", down_at, step.batch, builder.tables);
+    spec.slot_value("across_at", across_at, step.batch, builder.tables);
+    spec.slot_value("down_at", down_at, step.batch, builder.tables);
     spec.value("across_pitch", pitch);
     spec.value("whole_rows", whole_rows ? 1 : 0);
     spec.value("row_step", step.fields ? 2 : 1);
@@ -141,7 +141,6 @@ Extent add(const PassBuilder &builder, const NarrowSampler &)
     add_positions(builder);
     add_border(builder, step.placements);
     add_pixel_stages(builder);
-    spec.include(kernels::sample_border);
     spec.include(kernels::sample_narrow);
     return whole_target(builder, item_rows);
 }
@@ -180,19 +179,14 @@ Extent add(const PassBuilder &builder, const TileSampler &sampler)
     spec.define("EVEN_COLUMNS", false);
     spec.define("FOUR_TAPS_ALONG", four_tap_pairs(step, along));
     spec.define("FOUR_TAPS_BETWEEN", four_taps_between);
-    spec.slot_value("LANES_AT", "lanes_at", lanes_at, step.batch, builder.tables);
-    spec.slot_value("BANDS_AT", "bands_at", bands_at, step.batch, builder.tables);
+    spec.slot_value("lanes_at", lanes_at, step.batch, builder.tables);
+    spec.slot_value("bands_at", bands_at, step.batch, builder.tables);
     spec.value("lanes_pitch", pitch);
     spec.value("band_words", band_words);
     spec.value("is_unscaled", sampler.is_unscaled ? 1 : 0);
     spec.value("origin", Int2{step.placements.front().region.x, step.placements.front().region.y});
     add_border(builder, step.placements);
     add_pixel_stages(builder);
-    spec.include(kernels::sample_border);
-    spec.include(kernels::read_runs);
-    spec.include(kernels::read_filtered_rows);
-    if (turns)
-        spec.include(kernels::access_transpose);
     spec.include(kernels::sample_tiles);
     Extent extent = whole_target(builder, turns ? tiles_per_item * side : side);
     extent.item_width = turns ? side : tiles_per_item * side;
@@ -250,7 +244,6 @@ Extent add(const PassBuilder &builder, const RowSampler &sampler)
     spec.value("sum_bias", static_cast<float>(-sampler.highest_code));
     add_border(builder, step.placements);
     add_pixel_stages(builder);
-    spec.include(kernels::sample_border);
     spec.include(kernels::sample_rows);
     return whole_target(builder, 2);
 }
@@ -269,7 +262,7 @@ Extent add(const PassBuilder &builder, const TapSampler &sampler)
     KernelSpec &spec = builder.spec;
     const Step &step = builder.step();
     int row_step = 1;
-    const auto add_direction = [&](auto member, const std::array<const char *, 4> &names) {
+    const auto add_direction = [&](auto member, const std::array<const char *, 2> &names) {
         std::vector<Int4> starts(sampler.slots.size());
         std::vector<Int4> pitches(sampler.slots.size());
         for (size_t slot = 0; slot < sampler.slots.size(); slot++) {
@@ -281,11 +274,11 @@ Extent add(const PassBuilder &builder, const TapSampler &sampler)
                 row_step = std::max(row_step, taps.step);
             }
         }
-        spec.slot_value(names[0], names[1], starts, step.batch, builder.tables);
-        spec.slot_value(names[2], names[3], pitches, step.batch, builder.tables);
+        spec.slot_value(names[0], starts, step.batch, builder.tables);
+        spec.slot_value(names[1], pitches, step.batch, builder.tables);
     };
-    add_direction(&TapSampler::Slot::across, {"ACROSS_AT", "across_at", "ACROSS_ENTRY", "across_entry"});
-    add_direction(&TapSampler::Slot::down, {"DOWN_AT", "down_at", "DOWN_ENTRY", "down_entry"});
+    add_direction(&TapSampler::Slot::across, {"across_at", "across_entry"});
+    add_direction(&TapSampler::Slot::down, {"down_at", "down_entry"});
     spec.define("SAMPLED_CHROMA", sampler.sampled_chroma);
     spec.value("row_step", row_step);
     spec.value("transposed", sampler.transposed ? 1 : 0);

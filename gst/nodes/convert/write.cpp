@@ -60,11 +60,6 @@ void add_writer(const PassBuilder &builder)
     spec.define("BATCH", step.batch);
     spec.define("FOR_LATER_PASS", std::holds_alternative<FloatWriter>(step.writer));
     std::visit([&](const auto &writer) { add(builder, writer); }, step.writer);
-    spec.include(kernels::write_codes);
-    if (!builder.pass.is_fast())
-        return spec.include(kernels::write_bytes);
-    spec.include(kernels::write_cells);
-    spec.include(kernels::write_runs);
 }
 
 } // namespace gstcl

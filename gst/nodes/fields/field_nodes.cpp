@@ -65,9 +65,6 @@ Node plane_node(const FieldPass &pass, int plane, const DeviceTraits &traits)
     spec.value("row_shift", pass.are_separate ? 1 : 0);
     spec.value("parity", pass.is_top ? 0 : 1);
     spec.value("is_adaptive", pass.method == DeinterlaceMethod::Yadif ? 1 : 0);
-    if (lanes > 1)
-        spec.include(kernels::lanes);
-    spec.include(lanes > 1 ? kernels::fields_samples : kernels::fields_one_sample);
     spec.include(kernels::fields_fields);
     return {std::move(spec), items_of(divide_up(samples, lanes), divide_up(rows, 2))};
 }
@@ -85,8 +82,9 @@ Nodes field_nodes(const FieldPass &pass, const DeviceTraits &traits)
 
 bool is_fast_field_node(const Node &node)
 {
-    return std::ranges::any_of(node.spec.files(),
-                               [](const KernelSpec::File &file) { return file.file == &kernels::fields_samples; });
+    return std::ranges::any_of(node.spec.definitions(), [](const KernelSpec::Definition &definition) {
+        return definition.name == "LANES" && definition.value > 1;
+    });
 }
 
 Node unpacking_node(const Picture &picture, const PixelFormat &unpacked, const Planes &source, const Planes &target,
@@ -103,7 +101,6 @@ Node unpacking_node(const Picture &picture, const PixelFormat &unpacked, const P
     spec.value("heights", heights);
     spec.describe("SRC_", stored);
     spec.describe("DST_", unpacked);
-    spec.include(kernels::read_bytes);
     spec.include(kernels::fields_unpack);
     return {std::move(spec), items_of(size.width, size.height)};
 }

@@ -15,7 +15,6 @@ void add_raw_samples(KernelSpec &spec, const BayerReader &reader)
 {
     spec.define("RED_X", reader.pattern.red_x);
     spec.define("RED_Y", reader.pattern.red_y);
-    spec.include(kernels::raw_samples);
 }
 
 // The rows that each work-item makes, as its first row and the one after its last. Unused rows are left out.
@@ -80,14 +79,8 @@ void add_bayer_reader(const PassBuilder &builder, const BayerReader &reader)
         add_gray_world(builder, reader, *reader.gray_world);
     spec.value("bayer_black", static_cast<float>(reader.black));
     spec.value("bayer_gains", to_floats(Colour{reader.gains[0], reader.gains[1], reader.gains[2]}));
-    spec.include(kernels::raw_levels);
-    if (builder.pass.is_fast()) {
-        spec.define("LINE_REACH", line_reach);
-        spec.include(kernels::read_cells);
-        spec.include(kernels::read_lines);
-    } else {
+    if (!builder.pass.is_fast())
         spec.include(kernels::read_bayer);
-    }
     spec.include(reader.filter == Filter::Linear  ? kernels::raw_linear
                  : reader.filter == Filter::Green ? kernels::raw_green
                                                   : kernels::raw_differences);
@@ -102,6 +95,7 @@ Extent add_mosaic_sampler(const PassBuilder &builder, const MosaicSampler &sampl
     const std::vector<Int2> bands = bands_of(builder.step(), item_rows);
     KernelSpec &spec = builder.spec;
     spec.define("ITEM_ROWS", item_rows);
+    spec.define("LINE_REACH", line_reach);
     spec.define("HAS_FEW_REGISTERS", builder.kind == KernelKind::Mobile);
     spec.value("bands_at", builder.tables.add(bands));
     spec.value("band_count", static_cast<int>(bands.size()));

@@ -88,19 +88,19 @@ void add_slots(const PassBuilder &builder)
         slots.push_back(is_spare ? SlotNumbers{} : numbers_of(step, placement));
         regions.push_back(is_spare ? Int4{} : placement.region.corners());
     }
-    const auto add = [&](std::string_view macro, std::string_view name, Colour SlotNumbers::*member) {
+    const auto add = [&](std::string_view name, Colour SlotNumbers::*member) {
         std::vector<Int4> words;
         words.reserve(slots.size());
         for (const SlotNumbers &slot : slots)
             words.push_back(std::bit_cast<Int4>(within_floats(slot.*member)));
-        builder.spec.slot_value(macro, name, words, step.batch, builder.tables);
+        builder.spec.slot_value(name, words, step.batch, builder.tables);
     };
-    add("TO_FLAT_X", "to_flat_x", &SlotNumbers::to_flat_x);
-    add("TO_FLAT_Y", "to_flat_y", &SlotNumbers::to_flat_y);
-    add("TO_FLAT_W", "to_flat_w", &SlotNumbers::to_flat_w);
-    add("SHOWN", "shown", &SlotNumbers::shown);
+    add("to_flat_x", &SlotNumbers::to_flat_x);
+    add("to_flat_y", &SlotNumbers::to_flat_y);
+    add("to_flat_w", &SlotNumbers::to_flat_w);
+    add("shown", &SlotNumbers::shown);
     builder.spec.value("may_be_cropped", std::ranges::any_of(step.placements, may_be_cropped) ? 1 : 0);
-    builder.spec.slot_value("REGION", "region", regions, step.batch, builder.tables);
+    builder.spec.slot_value("region", regions, step.batch, builder.tables);
 }
 
 void add_grids(const PassBuilder &builder)
@@ -176,11 +176,10 @@ void add_warp(const PassBuilder &builder)
     const bool has_horizon = std::ranges::any_of(
         step.placements, [](const Placement &one) { return one.warp && !one.warp->to_flat.is_affine(); });
     builder.spec.value("has_horizon", has_horizon ? 1 : 0);
-    builder.spec.include(builder.pass.is_fast() ? kernels::read_neighbours : kernels::read_neighbours_by_pixel);
+    builder.spec.include(builder.pass.is_fast() ? kernels::warp_neighbours_by_lane : kernels::warp_neighbours_by_pixel);
     add_slots(builder);
     add_grids(builder);
     add_correction(builder, *warp_among(step.placements));
-    builder.spec.include(kernels::warp_places);
     add_filter(builder, warp_filter_of(step, step.placements.front()));
     builder.spec.include(kernels::warp_codes);
 }

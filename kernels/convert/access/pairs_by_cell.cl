@@ -2,6 +2,14 @@
 // Loads each lane's pair by itself, as a vector of two where the cells allow. That reads nothing else, and a compiler
 // whose GPU has unaligned loads can make one load of it.
 
+#include "common.cl"
+#include "convert/access/pairs.cl"
+#include "convert/access/runs.cl"
+#include "convert/read/cells.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
 // Whether a cell is an aligned uchar, ushort or uint.
 #define IS_PLAIN(cell) ((cell) <= ALIGNMENT && (cell) <= 4 && (cell) != 3)
 

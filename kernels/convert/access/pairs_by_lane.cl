@@ -2,9 +2,15 @@
 // Loads pairs on a CPU from any places. It is inlined, so that two rows share the work of taking the offsets out of
 // their vector.
 
+#include "common.cl"
+#include "convert/access/pairs.cl"
+#include "convert/read/cells.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
 typedef ulong __attribute__((aligned(1))) StoredPair;
 
-// `start` is the bytes from the buffer's start that all lanes share, and `at` each lane's own.
 FUNCTION WordPairs load_pairs(const int c, intN at, int start, PARAMETERS)
 {
     global const uchar *data = SRC_DATA(SRC_PLANE(c)) + start;

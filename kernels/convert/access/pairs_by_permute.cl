@@ -2,6 +2,14 @@
 // Loads pairs on a CPU, where filling a vector lane by lane is slow. If the lanes are near each other, x86 loads the
 // bytes that they span and picks each lane's word with a permutation, for which OpenCL's shuffle() is too slow on PoCL.
 
+#include "common.cl"
+#include "convert/access/pairs.cl"
+#include "convert/access/runs.cl"
+#include "convert/read/cells.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
 // The code for each instruction set defines two functions. lanes_are_near() says whether the columns fit into a span.
 // If so, near_words() gives the word that begins at each lane's column, and reads no further than SPAN_BYTES past the
 // last column. The columns must rise or fall from the first lane to the last.

@@ -2,6 +2,14 @@
 // Loads and stores a run: the bytes that LANES pixels have in a row of a plane. The host has checked that runs begin
 // at multiples of ALIGNMENT, or of their own size if that is less. Only a kernel with EDGES gets runs that are cut off.
 
+#include "common.cl"
+#include "lanes.cl"
+
+CONSTANT(ALIGNMENT)
+CONSTANT(EDGES)
+// A work-item visits so many rows in turn that a CPU's own prefetcher cannot follow them all.
+CONSTANT(SPANS_MANY_ROWS)
+
 // A run is up to three vectors of words. A GPU gets more than four lanes only for runs that fit into one vector.
 #if ON_CPU || LANES == 4
 typedef Codes Run;
@@ -20,16 +28,6 @@ typedef ucharH ALIGNED(LANES / 2) Eighth;
 typedef uintQ ALIGNED(LANES) Quarter;
 typedef uintH ALIGNED(2 * LANES) Half;
 typedef uintN ALIGNED(4 * LANES) Whole;
-
-// A call costs a CPU all its vector registers. Told that the call is rare, the compiler saves them only on the way to
-// it.
-#if ON_CPU
-#define RARE static __attribute__((noinline))
-#define RARELY(condition) __builtin_expect(condition, 0)
-#else
-#define RARE FUNCTION
-#define RARELY(condition) (condition)
-#endif
 
 // Asks a CPU's cache for bytes that will soon be needed. Any address is safe.
 #if ON_CPU && defined(__x86_64__)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Transposes 8x8 floats in three rounds of shuffles, each of which is one instruction on x86.
 
+#include "common.cl"
+
 #define PAIRED(a, b, swizzle) ((float16)(a, b)).swizzle
 
 // Makes columns i and i + 4 of four rows, for i from 0 to 3.

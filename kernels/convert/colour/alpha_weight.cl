@@ -1,6 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Multiplies the colours by alpha before they are resampled, or divides them by it afterwards.
 
+#include "common.cl"
+#include "lanes.cl"
+
+CONSTANT(DIVIDES)
+// Below this alpha the colour fades to black, instead of becoming noise.
+PARAMETER(float, least_alpha)
+
 FUNCTION Pixels operate(Pixels pixels, PARAMETERS)
 {
 #if DIVIDES

@@ -2,6 +2,13 @@
 // A transfer curve on the three colour components. Its table is indexed by the fourth root, because transfer functions
 // are steep near 0.
 
+#include "common.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
+CONSTANT(CURVE_STEPS)
+PARAMETER(int, curve_at)
+
 FUNCTION floatN look_up(floatN value, PARAMETERS)
 {
     const floatN at = sqrt(sqrt(SATURATE(value))) * (float)CURVE_STEPS;

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// A 3D LUT with tetrahedral interpolation: see Lut in gst/image/lut.hpp.
+// A 3D LUT with tetrahedral interpolation.
+
+#include "common.cl"
+#include "convert/colour/lut.cl"
+#include "lanes.cl"
 
 // Loads each lane's entry as one float4, and then regroups the floats by component.
 FUNCTION Pixels entries_at(intN index, PARAMETERS)

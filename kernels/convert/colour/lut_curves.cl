@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // A 1D LUT: a curve for each colour component, linear between its entries. An entry has four floats.
 
+#include "common.cl"
+#include "convert/colour/lut.cl"
+#include "lanes.cl"
+
 FUNCTION floatN through_curve(floatN value, const int c, PARAMETERS)
 {
     const floatN at = SATURATE((value - PICK(domain_start, c)) * PICK(domain_scale, c)) * (float)(side - 1);

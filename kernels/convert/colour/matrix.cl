@@ -1,6 +1,18 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // An affine map of the three colour components, and another of alpha. Each row has three factors and an offset.
 
+#include "common.cl"
+#include "lanes.cl"
+
+// Whether any component feeds any other, or only the two of chroma feed each other.
+CONSTANT(MIXES)
+CONSTANT(MIXES_CHROMA)
+CONSTANT(KEEPS_ALPHA)
+PARAMETER(float4, row_x)
+PARAMETER(float4, row_y)
+PARAMETER(float4, row_z)
+PARAMETER(float2, alpha)
+
 FUNCTION Pixels operate(Pixels in, PARAMETERS)
 {
     Pixels out;

@@ -2,8 +2,28 @@
 // From PQ or HLG R'G'B' to that of SDR: see ToneMap in gst/image/tone_map.hpp. Light is counted in reference whites.
 // The curves are computed, since the loads from tables would cost more on every kind of device.
 
-#define AT_LEAST(lanes, least) MOST(lanes, (floatN)(least))
-#define AT_MOST(lanes, most) LEAST(lanes, (floatN)(most))
+#include "common.cl"
+#include "formats.cl"
+#include "lanes.cl"
+
+CONSTANT(IS_HLG)
+// In cd/m2.
+CONSTANT(REFERENCE_WHITE)
+// The rows of the matrix to the output's primaries, and the luminance of each of those.
+PARAMETER(float4, to_red)
+PARAMETER(float4, to_green)
+PARAMETER(float4, to_blue)
+PARAMETER(float4, luminances)
+// The tone curve's knee, and then the lift, the toe and the toe's slope of the display's curve.
+PARAMETER(float4, limits)
+// The host fits polynomials to those two curves. These are their factors, and the scale and shift of their variables.
+PARAMETER(float4, shoulder_low)
+PARAMETER(float4, shoulder_middle)
+PARAMETER(float4, shoulder_high)
+PARAMETER(float4, signal_low)
+PARAMETER(float4, signal_high)
+PARAMETER(float4, variables)
+
 #define LN_2 0.69314718f
 
 #if LANES > 1 && !ON_CPU
@@ -38,18 +58,13 @@ FUNCTION floatN series_exp2(floatN x)
 }
 #endif
 
-#define POWER(lanes, exponent) EXP2(LOG2(lanes) * (exponent))
+FUNCTION floatN power(floatN x, float exponent)
+{
+    return EXP2(LOG2(x) * exponent);
+}
 
-// The constants of BT.2100.
-#define PQ_M1 0.1593017578125f
-#define PQ_M2 78.84375f
-#define PQ_C1 0.8359375f
-#define PQ_C3 18.6875f
-#define HLG_A 0.17883277f
-#define HLG_B 0.28466892f
-#define HLG_C 0.55991073f
+// The light of the highest PQ signal.
 #define PQ_TOP (10000.0f / REFERENCE_WHITE)
-#define HLG_TOP (1000.0f / REFERENCE_WHITE)
 
 #if DST_DEPTH(0) <= 10 && !HAS_FAST_POWERS
 // This quotient of polynomials was fitted to PQ's curve, and takes a third of the time of its formula. It is within 1
@@ -68,50 +83,56 @@ FUNCTION floatN light_of_pq(floatN signal)
 // works with the root's distance from 1, by a power series.
 FUNCTION floatN light_of_pq(floatN signal)
 {
-    signal = AT_LEAST(signal, 1e-6f);
-    const floatN t = LOG2(AT_MOST(signal, 1.0f)) * (-LN_2 / PQ_M2);
+    // The constants of BT.2100.
+    const float m1 = 0.1593017578125f, m2 = 78.84375f, k1 = 0.8359375f, k3 = 18.6875f;
+    signal = at_least(signal, 1e-6f);
+    const floatN t = LOG2(at_most(signal, 1.0f)) * (-LN_2 / m2);
     const floatN distance = t * (1.0f - t * (0.5f - t * (1.0f / 6 - t * (1.0f / 24 - t * (1.0f / 120)))));
-    return POWER(((1 - PQ_C1) - distance) / ((1 - PQ_C1) + PQ_C3 * distance), 1 / PQ_M1) * PQ_TOP;
+    return power(((1 - k1) - distance) / ((1 - k1) + k3 * distance), 1 / m1) * PQ_TOP;
 }
 #endif
 
 FUNCTION floatN scene_light_of_hlg(floatN signal)
 {
+    // The constants of BT.2100.
+    const float a = 0.17883277f, b = 0.28466892f, c = 0.55991073f;
     signal = SATURATE(signal);
-    const floatN bright = (EXP2((signal - HLG_C) * (1 / (HLG_A * LN_2))) + HLG_B) * (1.0f / 12);
+    const floatN bright = (EXP2((signal - c) * (1 / (a * LN_2))) + b) * (1.0f / 12);
     return signal <= 0.5f ? signal * signal * (1.0f / 3) : bright;
 }
 
-// The host fits polynomials to the tone curve and to the display's. They are summed four terms at a time, which makes
-// the chain of dependent operations short.
-#define FOUR_TERMS(factors, t) (((factors).x + (factors).y * t) + (t * t) * ((factors).z + (factors).w * t))
-#define KNEE limits.x
-#define LIFT limits.y
-#define TOE limits.z
-#define TOE_SLOPE limits.w
+// The polynomials are summed four terms at a time, which makes the chain of dependent operations short.
+FUNCTION floatN four_terms(float4 factors, floatN t)
+{
+    return (factors.x + factors.y * t) + (t * t) * (factors.z + factors.w * t);
+}
 
 // What the tone curve multiplies light by, from the knee up.
 FUNCTION floatN gain_at(floatN light, PARAMETERS)
 {
     const floatN root = 1.0f / sqrt(sqrt(light));
     floatN t = root * variables.x + variables.y;
-    t = AT_LEAST(t, -1.0f);
-    t = AT_MOST(t, 1.0f);
+    t = at_least(t, -1.0f);
+    t = at_most(t, 1.0f);
     const floatN t4 = (t * t) * (t * t);
     const floatN compressed =
-        FOUR_TERMS(shoulder_low, t) + t4 * (FOUR_TERMS(shoulder_middle, t) + t4 * FOUR_TERMS(shoulder_high, t));
+        four_terms(shoulder_low, t) + t4 * (four_terms(shoulder_middle, t) + t4 * four_terms(shoulder_high, t));
     return compressed * ((root * root) * (root * root));
 }
 
 FUNCTION floatN display_signal(floatN light, PARAMETERS)
 {
+    const float lift = limits.y, toe = limits.z, toe_slope = limits.w;
     light = SATURATE(light);
-    const floatN t = sqrt(sqrt(light + LIFT)) * variables.z + variables.w;
-    const floatN above_toe = FOUR_TERMS(signal_low, t) + (t * t) * (t * t) * FOUR_TERMS(signal_high, t);
-    return light < TOE ? light * TOE_SLOPE : above_toe;
+    const floatN t = sqrt(sqrt(light + lift)) * variables.z + variables.w;
+    const floatN above_toe = four_terms(signal_low, t) + (t * t) * (t * t) * four_terms(signal_high, t);
+    return light < toe ? light * toe_slope : above_toe;
 }
 
-#define WEIGHTED(weights, r, g, b) ((r) * (weights).x + (g) * (weights).y + (b) * (weights).z)
+FUNCTION floatN weighted(float4 weights, floatN r, floatN g, floatN b)
+{
+    return r * weights.x + g * weights.y + b * weights.z;
+}
 
 FUNCTION Pixels operate(Pixels pixels, PARAMETERS)
 {
@@ -119,29 +140,29 @@ FUNCTION Pixels operate(Pixels pixels, PARAMETERS)
     const floatN r = scene_light_of_hlg(pixels.c0);
     const floatN g = scene_light_of_hlg(pixels.c1);
     const floatN b = scene_light_of_hlg(pixels.c2);
-    const floatN exposure = POWER(r * 0.2627f + g * 0.6780f + b * 0.0593f, 0.2f) * HLG_TOP;
+    const floatN exposure = power(r * 0.2627f + g * 0.6780f + b * 0.0593f, 0.2f) * (1000.0f / REFERENCE_WHITE);
 #else
     const floatN r = light_of_pq(pixels.c0);
     const floatN g = light_of_pq(pixels.c1);
     const floatN b = light_of_pq(pixels.c2);
     const float exposure = 1.0f;
 #endif
-    const floatN red = WEIGHTED(to_red, r, g, b) * exposure;
-    const floatN green = WEIGHTED(to_green, r, g, b) * exposure;
-    const floatN blue = WEIGHTED(to_blue, r, g, b) * exposure;
+    const floatN red = weighted(to_red, r, g, b) * exposure;
+    const floatN green = weighted(to_green, r, g, b) * exposure;
+    const floatN blue = weighted(to_blue, r, g, b) * exposure;
 
     // A colour outside the gamut moves straight towards the gray of its luminance until it is inside.
-    floatN gray = WEIGHTED(luminances, red, green, blue);
-    gray = AT_LEAST(gray, 1e-20f);
+    floatN gray = weighted(luminances, red, green, blue);
+    gray = at_least(gray, 1e-20f);
     floatN dimmest = LEAST(red, green);
     dimmest = LEAST(dimmest, blue);
     floatN brightest = MOST(red, green);
     brightest = MOST(brightest, blue);
-    const floatN purity = gray / (gray - AT_MOST(dimmest, 0.0f));
+    const floatN purity = gray / (gray - at_most(dimmest, 0.0f));
 
     // All three get the gain that the curve gives to the brightest, so their proportions stay.
     const floatN top = gray + (brightest - gray) * purity;
-    const floatN gain = gain_at(AT_LEAST(top, KNEE), ARGUMENTS);
+    const floatN gain = gain_at(at_least(top, limits.x), ARGUMENTS);
 
     pixels.c0 = display_signal((gray + (red - gray) * purity) * gain, ARGUMENTS);
     pixels.c1 = display_signal((gray + (green - gray) * purity) * gain, ARGUMENTS);

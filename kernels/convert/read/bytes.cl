@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Finds any sample of any format, byte by byte: tiles, bit streams, groups such as v210's, and unaligned frames.
 
+#include "common.cl"
+#include "formats.cl"
+#include "frames.cl"
+
 FUNCTION uint byte_at(const int p, int column, int y, PARAMETERS)
 {
     const int stride = PICK(src_stride, p);
@@ -49,11 +53,4 @@ FUNCTION float stored_value(const int components, const int c, int x, int y, PAR
 #else
     return (float)code_at(c, x, y, ARGUMENTS);
 #endif
-}
-
-// The position is counted in the components' own grid. The other components are 0.
-FUNCTION float4 stored_pixel(const int components, int x, int y, PARAMETERS)
-{
-    return (float4)(stored_value(components, 0, x, y, ARGUMENTS), stored_value(components, 1, x, y, ARGUMENTS),
-                    stored_value(components, 2, x, y, ARGUMENTS), stored_value(components, 3, x, y, ARGUMENTS));
 }

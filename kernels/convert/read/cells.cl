@@ -2,6 +2,11 @@
 // What the fast readers share. A cell is the bytes after which a component repeats: 1, 2, 3, 4, 6 or 8 of them. The
 // readers find the word of the cell that holds a component, and this file takes the component out of that word.
 
+#include "common.cl"
+#include "convert/access/runs.cl"
+#include "formats.cl"
+#include "lanes.cl"
+
 #define SRC_WORD(c) (SRC_BIT(c) / 32)
 #define SRC_WORD_BYTES(c) LEAST(SRC_CELL_BYTES(c) - 4 * SRC_WORD(c), 4)
 

@@ -1,7 +1,19 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Interpolates one pixel between the four samples around it. In an interlaced frame the next row is two further down.
+// Interpolates one pixel between the four samples around it.
 
-#define FRACTION_MASK ((1u << FRACTION_BITS) - 1)
+#include "common.cl"
+#include "convert/access/pairs_by_cell.cl"
+#include "convert/read/cells.cl"
+#include "convert/read/each_lane.cl"
+#include "convert/read/positions.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
+// In an interlaced frame the next row is two further down.
+PARAMETER(int, row_step)
+// No sample of the full grid takes anything from the next row.
+PARAMETER(int, whole_rows)
 
 FUNCTION uint4 corner_words(const int c, int2 first, PARAMETERS)
 {

@@ -1,6 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Interpolates on a GPU, by whichever filtered_pixel() the host chose. Finishing one lane before the next takes fewer
-// registers than working on all of them at once.
+// Interpolates on a GPU. Finishing one lane before the next takes fewer registers than working on all of them at once.
+
+#include "common.cl"
+#include "convert/read/positions.cl"
+#include "lanes.cl"
+
+// The host chooses corners.cl or texture.cl to define this.
+FUNCTION float4 filtered_pixel(const int components, uint2 position, PARAMETERS);
 
 #define LANE_PIXEL(own) filtered_pixel(components, TRANSPOSED ? (uint2)(down, own) : (uint2)(own, down), ARGUMENTS)
 

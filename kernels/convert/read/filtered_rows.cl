@@ -1,8 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Filters rows of the source along their length, for tiles.cl, and keeps the results. Each lane has a position in the
-// row: see PairTaps in gst/image/filter.hpp. Four taps are two positions and the second one's share.
+// row.
 
-#define FRACTION_MASK ((1u << FRACTION_BITS) - 1)
+#include "common.cl"
+#include "convert/read/pairs.cl"
+#include "convert/read/positions.cl"
+#include "convert/sample/border.cl"
+#include "lanes.cl"
+
+// The set of the pairs of grids that have four taps along the source's rows.
+CONSTANT(FOUR_TAPS_ALONG)
+// The words in the tables from the lanes' first positions to their second ones.
+PARAMETER(int, lanes_pitch)
 
 // The 16 lanes of each component, in halves. Subsampled chroma uses only the low half, and then the compiler drops all
 // work on the other.

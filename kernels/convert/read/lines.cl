@@ -2,6 +2,20 @@
 // The fast reader of a mosaic. A line is the balanced samples of a row, from 4 before a work-item's pixels to 4 after
 // them. Runs begin at multiples of 4 samples, which are whole bytes in any packing.
 
+#include "common.cl"
+#include "convert/access/runs.cl"
+#include "convert/read/cells.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+#include "raw/demosaic.cl"
+#include "raw/levels.cl"
+#include "raw/samples.cl"
+
+// How many samples beyond its own a work-item may load.
+CONSTANT(LINE_REACH)
+CONSTANT(HAS_FEW_REGISTERS)
+
 #if SRC_GROUP_SAMPLES(0) > 1
 #define QUAD_BYTES (SRC_DEPTH(0) / 2)
 #define LAST_WORD_BIT (8 * (QUAD_BYTES - 4))
@@ -72,7 +86,6 @@ RARE uintN mirrored_run(global const uchar *row, int x, int width)
 // A line is three runs: c0 begins 4 samples before the work-item's pixels, c1 at them and c2 4 samples after. With 16
 // lanes c0 and c2 overlap and hold the whole line, so c1 is not loaded. SAMPLES_FROM() takes two swizzles: one into the
 // whole line for 4 lanes, and one into each of those two runs for 16.
-typedef Pixels Line;
 #if LANES == 4
 #define MIRRORED_START s0321
 #define SAMPLES_FROM(four, eight) line.s##four
@@ -106,7 +119,6 @@ FUNCTION Line line_at(const int p, int x, int y, const int kind_of_row, PARAMETE
     return FOUR(Line, BALANCED(early), LANES == 4 ? BALANCED(on_time) : (floatN)(0.0f), BALANCED(late), (floatN)(0.0f));
 }
 
-// LANES samples of the line, beginning at `first`. The work-item's own pixels begin at 4.
 FUNCTION floatN samples_in(Line line, const int first)
 {
     return first == 1   ? SAMPLES_FROM(1234, 12345678)
@@ -116,18 +128,3 @@ FUNCTION floatN samples_in(Line line, const int first)
            : first == 5 ? SAMPLES_FROM(5678, 56789abc)
                         : SAMPLES_FROM(6789, 6789abcd);
 }
-
-// What a filter reads: five lines of the first plane, and for differences.cl three of the second, which is green.
-// `shift` moves all the pixels to the right.
-#define NEIGHBOURHOOD                                                                                                  \
-    Line top, Line above, Line level, Line below, Line bottom, Line green_above, Line green_level, Line green_below,   \
-        const int shift
-#define NEAR(across, down)                                                                                             \
-    samples_in((down) == -2   ? top                                                                                    \
-               : (down) == -1 ? above                                                                                  \
-               : (down) == 0  ? level                                                                                  \
-               : (down) == 1  ? below                                                                                  \
-                              : bottom,                                                                                 \
-               4 + shift + (across))
-#define GREEN(across, down)                                                                                            \
-    samples_in((down) == -1 ? green_above : (down) == 0 ? green_level : green_below, 4 + shift + (across))

@@ -2,6 +2,13 @@
 // Reads pairs of neighbours at any places in a row. All components of a call are on one grid, in which the places are
 // counted.
 
+#include "common.cl"
+#include "convert/access/pairs.cl"
+#include "convert/read/cells.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
 // Adds each pair to `sum`, with a weight for its first sample and one for its second. `later` moves all lanes along
 // their rows by that many samples. The rows must then have room beyond their ends.
 FUNCTION Pixels add_pairs(Pixels sum, const int components, intN columns, int later, int row, floatN first_weight,

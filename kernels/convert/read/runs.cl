@@ -1,6 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Reads neighbouring pixels of a row, with one load for each plane.
 
+#include "common.cl"
+#include "convert/access/runs.cl"
+#include "convert/read/cells.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
 #define SRC_RUN_BYTES(c) (SRC_CELL_BYTES(c) * LANES >> SRC_X_SHIFT_OF(c))
 
 FUNCTION uintN words_in_run(Run run, const int c)

@@ -2,6 +2,16 @@
 // Interpolates with the texture unit. The host gives an image view of the plane for each kind of cell, in which a
 // component is one channel.
 
+#include "common.cl"
+#include "convert/read/each_lane.cl"
+#include "convert/read/positions.cl"
+#include "formats.cl"
+
+PARAMETER(read_only image2d_t, view0)
+PARAMETER(read_only image2d_t, view1)
+PARAMETER(read_only image2d_t, view2)
+PARAMETER(read_only image2d_t, view3)
+
 constant sampler_t filtering = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 
 #define CHANNEL_BITS(c) (SRC_DEPTH(c) > 8 ? 16 : 8)

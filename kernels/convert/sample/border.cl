@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What the fast samplers that scale share. PICTURE is the left, top, right and bottom of where they draw, all
-// inclusive. The rest of the output is border.
+// What the fast samplers that scale share.
+
+#include "common.cl"
+#include "convert/pass.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
 
 #define IS_CHROMA_GRID(grids) ((grids) >= CHROMA_FROM_FULL)
 
@@ -24,14 +29,14 @@ FUNCTION uintN table_lanes(const int halved, int at, PARAMETERS)
 // `chroma` is 1 for the output's chroma grid, in which the positions are then counted.
 FUNCTION bool row_is_drawn(const int chroma, int y, PARAMETERS)
 {
-    return y >= PICTURE.y >> chroma * DST_Y_SHIFT && y <= PICTURE.w >> chroma * DST_Y_SHIFT;
+    return y >= IN_SLOT(picture).y >> chroma * DST_Y_SHIFT && y <= IN_SLOT(picture).w >> chroma * DST_Y_SHIFT;
 }
 
 FUNCTION Pixels with_border(Pixels pixels, const int chroma, int x, PARAMETERS)
 {
     // A lane before the picture wraps round to a large number, so one comparison finds both sides.
-    const int left = PICTURE.x >> chroma;
-    const intN drawn = BITS_OF(x - left + LANE_NUMBERS) <= (uint)((PICTURE.z >> chroma) - left);
+    const int left = IN_SLOT(picture).x >> chroma;
+    const intN drawn = BITS_OF(x - left + LANE_NUMBERS) <= (uint)((IN_SLOT(picture).z >> chroma) - left);
     const Pixels outside = same_pixels(border);
     return FOUR(Pixels, drawn ? pixels.c0 : outside.c0, drawn ? pixels.c1 : outside.c1, drawn ? pixels.c2 : outside.c2,
                 drawn ? pixels.c3 : outside.c3);

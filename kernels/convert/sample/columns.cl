@@ -5,6 +5,22 @@
 // A work-item makes two rows, which share most of their input. Their entry in the table is the first input row, the
 // number of rows, and two weights for each.
 
+#include "common.cl"
+#include "convert/access/runs.cl"
+#include "convert/pass.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
+CONSTANT(SAMPLE_BYTES)
+// The bits of a sample that are in use.
+CONSTANT(SAMPLE_MASK)
+PARAMETER(int, plane)
+PARAMETER(int, row_pairs)
+PARAMETER(int, taps_at)
+PARAMETER(int, entry_words)
+// What a sample of 0 becomes, which leaves room for a filter to undershoot.
+PARAMETER(float, zero_level)
+
 #if LANES != 16
 #error "A run is 16 samples."
 #endif

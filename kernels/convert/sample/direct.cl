@@ -1,6 +1,24 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Converts a picture that keeps its size and orientation, two rows at a time. Chroma changes its grid by fixed weights:
-// see Stencil in gst/image/filter.hpp. `region` is the left, top, right and bottom of what is read, all inclusive.
+// see Stencil in gst/image/filter.hpp.
+
+#include "common.cl"
+#include "convert/access/runs.cl"
+#include "convert/pass.cl"
+#include "convert/read/cells.cl"
+#include "convert/read/runs.cl"
+#include "convert/write/codes.cl"
+#include "convert/write/runs.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
+// The left, top, right and bottom of what is read, all inclusive.
+PARAMETER(int4, region)
+// The share of the second nearest chroma sample in an even and an odd pixel: across, and then down.
+PARAMETER(float4, enlarge)
+// The weights of three pixels across in a chroma sample, and then the share of the lower row.
+PARAMETER(float4, reduce)
 
 #define INPUTS (FULL_INPUTS | CHROMA_INPUTS)
 // Whether the input's chroma is needed on the full grid, and whether the output's is made from the full grid.

@@ -1,6 +1,26 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// Converts a mosaic that keeps its size and orientation, two rows at a time. `origin` is the first pixel that is shown,
-// on an even row and at a multiple of 4 columns. Chroma is made by fixed weights: see Stencil in gst/image/filter.hpp.
+// Converts a mosaic that keeps its size and orientation, two rows at a time. Chroma is made by fixed weights: see
+// Stencil in gst/image/filter.hpp.
+
+#include "common.cl"
+#include "convert/access/runs.cl"
+#include "convert/pass.cl"
+#include "convert/read/lines.cl"
+#include "convert/write/codes.cl"
+#include "convert/write/runs.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+#include "raw/demosaic.cl"
+#include "raw/levels.cl"
+
+CONSTANT(ITEM_ROWS)
+// The first pixel that is shown, on an even row and at a multiple of 4 columns.
+PARAMETER(int2, origin)
+PARAMETER(int, bands_at)
+PARAMETER(int, band_count)
+// The weights of three pixels across in a chroma sample, and then the share of the lower row.
+PARAMETER(float4, reduce)
 
 // A weighted sum of each pixel and its two neighbours. The even lanes are then this row's share of the chroma samples.
 FUNCTION floatN reduced(floatN left, floatN own, int x, PARAMETERS)

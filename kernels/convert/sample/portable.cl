@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The portable kernel, around the codes_at() of taps.cl or of a warp. A work-item makes the pixels that share one
-// chroma sample.
+// The portable kernel. A work-item makes the pixels that share one chroma sample.
+
+#include "common.cl"
+#include "convert/sample/codes_at.cl"
+#include "convert/write/bytes.cl"
+#include "formats.cl"
+#include "frames.cl"
 
 kernel void KERNEL_NAME(KERNEL_PARAMETERS)
 {

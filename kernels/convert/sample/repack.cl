@@ -1,6 +1,21 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Moves codes to another format without changing them, two rows at a time. 4:2:2 becomes 4:2:0 by averaging two rows.
 
+#include "common.cl"
+#include "convert/access/runs.cl"
+#include "convert/pass.cl"
+#include "convert/read/cells.cl"
+#include "convert/read/runs.cl"
+#include "convert/write/runs.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
+// The left, top, right and bottom of what is read, all inclusive.
+PARAMETER(int4, region)
+// For a source without alpha.
+PARAMETER(int, alpha_code)
+
 // Gives the codes of a component, and loads its run unless the component before it has left that in `run`.
 FUNCTION uintN read_codes(const int components, const int c, Run *run, int x, int row, PARAMETERS)
 {

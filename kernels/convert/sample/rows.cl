@@ -5,6 +5,24 @@
 // first input column of each lane, which is even. Then, for each pair of taps, it has a word for each lane with the two
 // weights as signed 16-bit numbers.
 
+#include "common.cl"
+#include "convert/pass.cl"
+#include "convert/read/pairs.cl"
+#include "convert/sample/border.cl"
+#include "convert/write/codes.cl"
+#include "convert/write/runs.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
+// For each pair of grids: its table, its number of pairs of taps, and its first row in the source.
+PARAMETER(int4, across_at)
+PARAMETER(int4, pair_count)
+PARAMETER(int4, first_row)
+// These turn a sum back into the codes of the original format.
+PARAMETER(float, sum_scale)
+PARAMETER(float, sum_bias)
+
 FUNCTION Pixels as_codes(Pixels sum, PARAMETERS)
 {
     return FOUR(Pixels, sum.c0 * sum_scale + sum_bias, sum.c1 * sum_scale + sum_bias, sum.c2 * sum_scale + sum_bias,
@@ -12,7 +30,7 @@ FUNCTION Pixels as_codes(Pixels sum, PARAMETERS)
 }
 
 // Returns row y of the output's grid, and puts row y + 1 into `below`.
-FUNCTION Pixels filtered(const int grids, int block, int y, Pixels *below, PARAMETERS)
+FUNCTION Pixels two_filtered_rows(const int grids, int block, int y, Pixels *below, PARAMETERS)
 {
     const int inputs = INPUTS_OF(grids);
     Pixels upper_sum = NO_PIXELS;
@@ -21,8 +39,8 @@ FUNCTION Pixels filtered(const int grids, int block, int y, Pixels *below, PARAM
     if (!inputs)
         return NO_PIXELS;
     const int chroma = IS_CHROMA_GRID(grids);
-    const int top = PICTURE.y >> chroma * DST_Y_SHIFT;
-    const int last = (PICTURE.w >> chroma * DST_Y_SHIFT) - top;
+    const int top = IN_SLOT(picture).y >> chroma * DST_Y_SHIFT;
+    const int last = (IN_SLOT(picture).w >> chroma * DST_Y_SHIFT) - top;
     const int upper = PICK(first_row, grids) + LEAST(MOST(y - top, 0), last);
     const int lower = PICK(first_row, grids) + LEAST(MOST(y + 1 - top, 0), last);
 
@@ -43,17 +61,17 @@ FUNCTION Pixels filtered(const int grids, int block, int y, Pixels *below, PARAM
 }
 
 // The same two rows as codes. `chroma` is 1 for the output's chroma grid, in which y is then counted.
-FUNCTION Codes codes_at(const int chroma, int x, int y, Codes *below, PARAMETERS)
+FUNCTION Codes two_rows_of_codes(const int chroma, int x, int y, Codes *below, PARAMETERS)
 {
     Pixels upper = same_pixels(border);
     Pixels lower = upper;
     const bool upper_is_drawn = row_is_drawn(chroma, y, ARGUMENTS);
     const bool lower_is_drawn = row_is_drawn(chroma, y + 1, ARGUMENTS);
-    if (x + LANES > PICTURE.x && x <= PICTURE.z && (upper_is_drawn || lower_is_drawn)) {
-        const int block = (int)((uint)x / LANES - (uint)PICTURE.x / LANES);
+    if (x + LANES > IN_SLOT(picture).x && x <= IN_SLOT(picture).z && (upper_is_drawn || lower_is_drawn)) {
+        const int block = (int)((uint)x / LANES - (uint)IN_SLOT(picture).x / LANES);
         Pixels full_below, chroma_below;
-        const Pixels from_full = filtered(2 * chroma, block, y, &full_below, ARGUMENTS);
-        const Pixels from_chroma = filtered(2 * chroma + 1, block, y, &chroma_below, ARGUMENTS);
+        const Pixels from_full = two_filtered_rows(2 * chroma, block, y, &full_below, ARGUMENTS);
+        const Pixels from_chroma = two_filtered_rows(2 * chroma + 1, block, y, &chroma_below, ARGUMENTS);
         if (upper_is_drawn)
             upper = with_border(OPERATE(SRC_CHROMA ? with_chroma(from_full, from_chroma) : from_full), chroma,
                                 x >> chroma, ARGUMENTS);
@@ -72,9 +90,9 @@ kernel void KERNEL_NAME(KERNEL_PARAMETERS)
     if (x >= end_x || y >= dst_size.y)
         return;
     Codes lower, chroma_below;
-    Codes upper = codes_at(0, x, y, &lower, ARGUMENTS);
+    Codes upper = two_rows_of_codes(0, x, y, &lower, ARGUMENTS);
 #if DST_CHROMA & EVERY_ROW
-    upper = with_chroma_codes(upper, codes_at(1, x, y, &chroma_below, ARGUMENTS));
+    upper = with_chroma_codes(upper, two_rows_of_codes(1, x, y, &chroma_below, ARGUMENTS));
     lower = with_chroma_codes(lower, chroma_below);
 #endif
     write_run(upper, EVERY_ROW, x, y, ARGUMENTS);
@@ -83,7 +101,7 @@ kernel void KERNEL_NAME(KERNEL_PARAMETERS)
 #if DST_Y_SHIFT
     // Every other work-item makes two rows of 4:2:0 chroma.
     if ((y & 2) == 0) {
-        write_run(codes_at(1, x, y >> 1, &chroma_below, ARGUMENTS), CHROMA, x, y >> 1, ARGUMENTS);
+        write_run(two_rows_of_codes(1, x, y >> 1, &chroma_below, ARGUMENTS), CHROMA, x, y >> 1, ARGUMENTS);
         if (y + 2 < dst_size.y)
             write_run(chroma_below, CHROMA, x, (y >> 1) + 1, ARGUMENTS);
     }

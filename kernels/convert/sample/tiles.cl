@@ -9,6 +9,31 @@
 //                      four taps another two such words, and then their share of the line
 //     the list         the number of source rows, and those rows
 
+#include "common.cl"
+#include "convert/access/transpose.cl"
+#include "convert/pass.cl"
+#include "convert/read/cells.cl"
+#include "convert/read/filtered_rows.cl"
+#include "convert/read/positions.cl"
+#include "convert/read/runs.cl"
+#include "convert/sample/border.cl"
+#include "convert/write/codes.cl"
+#include "convert/write/runs.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
+CONSTANT(ITEM_TILES)
+// The set of the pairs of grids that blend four rows.
+CONSTANT(FOUR_TAPS_BETWEEN)
+// For each pair of grids.
+PARAMETER(int4, lanes_at)
+PARAMETER(int4, bands_at)
+PARAMETER(int, band_words)
+// In an unscaled picture, which begins at `origin` in the source, only chroma needs a filter.
+PARAMETER(int, is_unscaled)
+PARAMETER(int2, origin)
+
 #if LANES != 16
 #error "A tile has 16 lanes."
 #endif
@@ -20,12 +45,12 @@
 #define LINE_WORDS(grids) (HAS(FOUR_TAPS_BETWEEN, grids) ? 5 : 2)
 #define MOST_ROWS ((FOUR_TAPS_BETWEEN ? 4 : 2) * LANES + 1)
 #define BOTH_INPUTS(chroma) (INPUTS_OF(2 * (chroma)) | INPUTS_OF(2 * (chroma) + 1))
-// In an unscaled picture, which begins at `origin` in the source, only chroma needs a filter.
 #define IS_READ_AS_IT_IS(grids) (!TRANSPOSED && (grids) == FULL_FROM_FULL && is_unscaled)
 
 FUNCTION global const int *band_of(const int grids, int x, int top, PARAMETERS)
 {
-    return (global const int *)tables + PICK(BANDS_AT, grids) + (uint)(TRANSPOSED ? x : top) / LANES * band_words;
+    return (global const int *)tables + PICK(IN_SLOT(bands_at), grids) +
+           (uint)(TRANSPOSED ? x : top) / LANES * band_words;
 }
 
 FUNCTION void filter_band(KeptRow *rows, const int grids, int x, int top, PARAMETERS)
@@ -33,7 +58,7 @@ FUNCTION void filter_band(KeptRow *rows, const int grids, int x, int top, PARAME
     const int chroma = IS_CHROMA_GRID(grids);
     if (INPUTS_OF(grids) && !IS_READ_AS_IT_IS(grids))
         filter_rows(rows, INPUTS_OF(grids), HALF_LANES(chroma), HAS(FOUR_TAPS_ALONG, grids),
-                    PICK(LANES_AT, grids) + ((TRANSPOSED ? top : x) >> HALF_LANES(chroma)),
+                    PICK(IN_SLOT(lanes_at), grids) + ((TRANSPOSED ? top : x) >> HALF_LANES(chroma)),
                     band_of(grids, x, top, ARGUMENTS) + (LANES >> HALF_LINES(chroma)) * LINE_WORDS(grids), ARGUMENTS);
 }
 
@@ -64,7 +89,7 @@ FUNCTION Pixels blended(const KeptRow *rows, const int chroma, int x, int top, i
     return SRC_CHROMA ? with_chroma(pixels, blended_from(rows, 2 * chroma + 1, x, top, line, ARGUMENTS)) : pixels;
 }
 
-// Fills `rows` for codes_at(). In a quarter turn they then are the rows of the tile itself.
+// Fills `rows` for tile_row_codes(). In a quarter turn they then are the rows of the tile itself.
 FUNCTION void prepare(KeptRow *rows, const int chroma, int x, int top, PARAMETERS)
 {
     filter_band(rows, 2 * chroma, x, top, ARGUMENTS);
@@ -86,15 +111,16 @@ FUNCTION void prepare(KeptRow *rows, const int chroma, int x, int top, PARAMETER
 
 FUNCTION bool touches_picture(int x, int top, PARAMETERS)
 {
-    return x + LANES > PICTURE.x && x <= PICTURE.z && top + LANES > PICTURE.y && top <= PICTURE.w;
+    return x + LANES > IN_SLOT(picture).x && x <= IN_SLOT(picture).z && top + LANES > IN_SLOT(picture).y &&
+           top <= IN_SLOT(picture).w;
 }
 
 // The codes of row i of the tile, which is counted on that grid.
-FUNCTION Codes codes_at(const KeptRow *rows, const int chroma, int x, int top, int i, PARAMETERS)
+FUNCTION Codes tile_row_codes(const KeptRow *rows, const int chroma, int x, int top, int i, PARAMETERS)
 {
     const int y = (top >> chroma * DST_Y_SHIFT) + i;
-    const bool has_border =
-        x < PICTURE.x || x + LANES - 1 > PICTURE.z || top < PICTURE.y || top + LANES - 1 > PICTURE.w;
+    const bool has_border = x < IN_SLOT(picture).x || x + LANES - 1 > IN_SLOT(picture).z || top < IN_SLOT(picture).y ||
+                            top + LANES - 1 > IN_SLOT(picture).w;
     Pixels pixels;
     if (RARELY(has_border && !(touches_picture(x, top, ARGUMENTS) && row_is_drawn(chroma, y, ARGUMENTS)))) {
         pixels = same_pixels(border);
@@ -118,15 +144,15 @@ FUNCTION void draw_tile(int x, int top, PARAMETERS)
     const int height = LEAST(LANES, dst_size.y - top);
 #pragma unroll 1
     for (int i = 0; i < height; i++) {
-        Codes codes = codes_at(full, 0, x, top, i, ARGUMENTS);
+        Codes codes = tile_row_codes(full, 0, x, top, i, ARGUMENTS);
         if (DST_CHROMA & EVERY_ROW)
-            codes = with_chroma_codes(codes, codes_at(chroma, 1, x, top, i, ARGUMENTS));
+            codes = with_chroma_codes(codes, tile_row_codes(chroma, 1, x, top, i, ARGUMENTS));
         write_run(codes, EVERY_ROW, x, top + i, ARGUMENTS);
     }
 #if DST_Y_SHIFT
 #pragma unroll 1
     for (int i = 0; 2 * i < height; i++)
-        write_run(codes_at(chroma, 1, x, top, i, ARGUMENTS), CHROMA, x, (top >> 1) + i, ARGUMENTS);
+        write_run(tile_row_codes(chroma, 1, x, top, i, ARGUMENTS), CHROMA, x, (top >> 1) + i, ARGUMENTS);
 #endif
 }
 

@@ -2,6 +2,15 @@
 // The fast kernel of a warp, with the files of kernels/warp. A work-item makes a run in each of two rows, or of four
 // for 4:2:0, and so two rows of chroma.
 
+#include "common.cl"
+#include "convert/pass.cl"
+#include "convert/write/codes.cl"
+#include "convert/write/runs.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+#include "warp/codes.cl"
+
 FUNCTION Pixels high_halves(Pixels chroma)
 {
     return FOUR(Pixels, chroma.c0, (floatN)(chroma.c1.hi, chroma.c1.hi), (floatN)(chroma.c2.hi, chroma.c2.hi),
@@ -26,7 +35,7 @@ kernel void KERNEL_NAME(KERNEL_PARAMETERS)
 #endif
 #pragma unroll 1
     for (int y = top; y < end; y++) {
-        Codes codes = codes_at(0, x, y, ARGUMENTS);
+        Codes codes = encode(pixels_at(0, x, y, ARGUMENTS), x, y, ARGUMENTS);
 #if DST_CHROMA & EVERY_ROW
         codes = with_chroma_codes(codes, encode(chroma, x >> 1, y, ARGUMENTS));
         chroma = high_halves(chroma);

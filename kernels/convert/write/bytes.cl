@@ -1,6 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Writes codes in any format and at any alignment, byte by byte.
 
+#include "common.cl"
+#include "formats.cl"
+#include "frames.cl"
+
+// The target is a buffer of the plugin's own, with floats for a later pass.
+CONSTANT(FOR_LATER_PASS)
+
 FUNCTION void put_bytes(uint bits, const int count, const int p, int column, int row, PARAMETERS)
 {
     global uchar *at =

@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Puts each pixel's codes together into the cell that holds them in memory.
 
+#include "common.cl"
+#include "convert/write/codes.cl"
+#include "formats.cl"
+#include "lanes.cl"
+
 #define FIRST_OF(components) (HAS(components, 0) ? 0 : HAS(components, 1) ? 1 : HAS(components, 2) ? 2 : 3)
 
 // The codes come as four vectors, since a kernel with more than four lanes cannot hold them in a GPU's Codes.

@@ -1,6 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Makes video codes of values from 0 to 1 with an 8x8 ordered dither, in multiples of 2^dither_shift.
 
+#include "common.cl"
+#include "convert/write/codes.cl"
+#include "formats.cl"
+#include "lanes.cl"
+
+PARAMETER(int, dither_shift)
+// 2^-dither_shift.
+PARAMETER(float, dither_scale)
+
 // The three low bits in reverse order, two places apart.
 #define SPREAD_BITS(i) (((i)&1) << 4 | ((i)&2) << 1 | ((i)&4) >> 2)
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Makes video codes of values from 0 to 1 by rounding.
 
-#if HAS_PLAIN_BYTES && defined(__AVX2__)
-#define CLAMPS_WHILE_PACKING 1
-#endif
+#include "common.cl"
+#include "convert/write/codes.cl"
+#include "formats.cl"
+#include "lanes.cl"
 
 FUNCTION uintN encode_one(floatN value, const int c, int x, int y, PARAMETERS)
 {

@@ -1,6 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Writes the codes of neighbouring pixels, with one store for each plane.
 
+#include "common.cl"
+#include "convert/access/runs.cl"
+#include "convert/pass.cl"
+#include "convert/write/cells.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+
 #define DST_RUN_BYTES(c) (DST_CELL_BYTES(c) * LANES >> DST_X_SHIFT_OF(c))
 
 // A part of the sequence a0 b0 c0 a1 b1 c1 and so on. The swizzle names the pixel that each lane comes from.
@@ -92,5 +100,5 @@ FUNCTION void write_run(Codes codes, const int components, int x, int row, PARAM
 // The components that have a row for each row of pixels.
 #define EVERY_ROW (DST_Y_SHIFT ? DST_COMPONENTS & ~CHROMA : DST_COMPONENTS)
 
-// The first pixel of this work-item. A launch begins at `first_x` and ends before `end_x`.
+// The first pixel of this work-item.
 #define BLOCK_X (first_x + (int)get_global_id(0) * LANES)

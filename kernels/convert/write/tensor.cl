@@ -1,6 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Makes a tensor's values of R, G and B from 0 to 1.
 
+#include "common.cl"
+#include "convert/write/codes.cl"
+#include "formats.cl"
+#include "lanes.cl"
+
+CONSTANT(IS_SIGNED)
+PARAMETER(float4, tensor_scale)
+PARAMETER(float4, tensor_bias)
+
 FUNCTION uintN encode_one(floatN value, const int c, int x, int y, PARAMETERS)
 {
     value = SATURATE(value) * PICK(tensor_scale, c) + PICK(tensor_bias, c);

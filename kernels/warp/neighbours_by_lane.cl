@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The fast reader of a warp, in which each lane has a column and a row of its own. All components of a call are on one
-// grid, in which those are counted.
+// The fast reader of a warp.
 
-// Adds each lane's sample and the next one in its row to `sum`, with a weight for each. All lanes move down by `below`
-// rows.
+#include "common.cl"
+#include "convert/access/pairs.cl"
+#include "convert/read/cells.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "lanes.cl"
+#include "warp/neighbours.cl"
+
 FUNCTION Pixels add_neighbours(Pixels sum, const int components, intN columns, intN rows, int below,
                                floatN first_weight, floatN second_weight, PARAMETERS)
 {
@@ -24,7 +29,6 @@ FUNCTION Pixels add_neighbours(Pixels sum, const int components, intN columns, i
     return sum;
 }
 
-// Interpolates between the pairs in these rows and those `below` them.
 FUNCTION Pixels among_four(const int components, intN columns, intN rows, int below, floatN right, floatN down,
                            PARAMETERS)
 {

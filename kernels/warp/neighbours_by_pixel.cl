@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The functions of neighbours.cl for the portable kernel, on any source_pixel(). Its loops keep the code short.
+// The portable reader of a warp. Its loops keep the code short.
+
+#include "common.cl"
+#include "convert/read/source_pixel.cl"
+#include "formats.cl"
+#include "frames.cl"
+#include "warp/neighbours.cl"
 
 FUNCTION float4 add_neighbours(float4 sum, const int components, int column, int row, int below, float first_weight,
                                float second_weight, PARAMETERS)
