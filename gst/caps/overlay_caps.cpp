@@ -5,10 +5,32 @@
 
 #include <gst/video/video.h>
 
+#include <algorithm>
+
 namespace gstcl {
 namespace {
 
 constexpr const char *overlay_feature = GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION;
+
+// The factories' names of the elements that lead to this pad, through bins, as far as the way has no fork.
+std::vector<std::string> factories_before(GstPad *sink_pad)
+{
+    // A pipeline may have a loop.
+    constexpr int most_links = 64;
+    std::vector<std::string> names;
+    Owned<GstPad> source(gst_pad_get_peer(sink_pad));
+    for (int link = 0; source && link < most_links; link++) {
+        const Owned<GstElement> element(gst_pad_get_parent_element(source.get()));
+        if (GstElementFactory *factory = element ? gst_element_get_factory(element.get()) : nullptr)
+            names.emplace_back(GST_OBJECT_NAME(factory));
+        // A text overlay links its source pad to its text pad too.
+        Owned<GstPad> sink(element ? gst_element_get_static_pad(element.get(), "video_sink") : nullptr);
+        if (!sink || GST_IS_GHOST_PAD(source.get()))
+            sink.reset(gst_pad_get_single_internal_link(source.get()));
+        source.reset(sink ? gst_pad_get_peer(sink.get()) : nullptr);
+    }
+    return names;
+}
 
 } // namespace
 
@@ -39,6 +61,26 @@ Owned<GstCaps> preferring_overlay_feature(const GstCaps *caps, bool wanted)
         return names_feature(features, overlay_feature) == wanted;
     });
     return gst_caps_is_empty(kept.get()) ? Owned<GstCaps>(gst_caps_copy(caps)) : std::move(kept);
+}
+
+Owned<GstCaps> without_unsafe_overlays(GstCaps *answer, GstPad *sink_pad)
+{
+    const std::vector<std::string> before = factories_before(sink_pad);
+    // A second videocrop changes the first one's crop meta, and nothing then tells where an overlay between them lies.
+    const bool crops_twice = std::ranges::count(before, "videocrop") > 1;
+    // deinterlace takes interlaced caps with the feature for a format that it cannot handle, and leaves the frames so.
+    const bool deinterlaces = std::ranges::count(before, "deinterlace") > 0;
+    if (!crops_twice && !deinterlaces)
+        return Owned<GstCaps>(gst_caps_ref(answer));
+    Owned<GstCaps> kept(gst_caps_new_empty());
+    const Owned<GstCaps> progressive(gst_caps_from_string("video/x-raw(ANY),interlace-mode=progressive"));
+    for (guint i = 0; i < gst_caps_get_size(answer); i++) {
+        Owned<GstCaps> one(gst_caps_copy_nth(answer, i));
+        if (names_overlay_feature(one.get()))
+            one.reset(crops_twice ? gst_caps_new_empty() : gst_caps_intersect(one.get(), progressive.get()));
+        gst_caps_append(kept.get(), one.release());
+    }
+    return kept;
 }
 
 void ask_for_overlays(GstQuery *query)

@@ -16,6 +16,10 @@ Owned<GstCaps> allowing_blending(Owned<GstCaps> transformed, GstPadDirection dir
 // Those of the structures that have the feature, or those that lack it. All of them if that would be none.
 Owned<GstCaps> preferring_overlay_feature(const GstCaps *caps, bool wanted);
 
+// Takes the feature out of the answer to a sink pad's caps query where a stock element upstream would mishandle it. An
+// overlay element before that one then draws on the CPU, which gives the right picture.
+Owned<GstCaps> without_unsafe_overlays(GstCaps *answer, GstPad *sink_pad);
+
 // Tells upstream, in the answer to its allocation query, to attach its overlays instead of drawing them.
 void ask_for_overlays(GstQuery *query);
 

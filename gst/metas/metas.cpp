@@ -73,7 +73,7 @@ bool move_by_own_transform(GstMeta *meta, GstBuffer *input, GstBuffer *output, c
            meta->info->transform_func(output, meta, input, gst_video_meta_transform_scale_get_quark(), &scale);
 }
 
-// Overlays count from the corner of the picture that the caps describe.
+// Overlays that came after the crop meta count from the corner of the picture that the caps describe.
 Placement placement_for_overlays(GstBuffer *input, const PlacedFrame &placed)
 {
     Placement placement = placed.placements.front();
@@ -90,11 +90,13 @@ Placement placement_for_overlays(GstBuffer *input, const PlacedFrame &placed)
 void move_meta(GstPad *pad, GstMeta *meta, GstBuffer *input, GstBuffer *output, const PlacedFrame &placed)
 {
     const GType api = meta->info->api;
-    if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)
-        move_overlays(reinterpret_cast<GstVideoOverlayCompositionMeta *>(meta)->overlay, output,
-                      placement_for_overlays(input, placed));
-    else if (!move_by_own_transform(meta, input, output, placed))
+    if (api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE) {
+        // The first of these metas stands for all of them.
+        if (meta == gst_buffer_get_meta(input, api))
+            move_overlays(input, output, placed.placements.front(), placement_for_overlays(input, placed));
+    } else if (!move_by_own_transform(meta, input, output, placed)) {
         GST_DEBUG_OBJECT(pad, "dropping %s, which cannot follow the picture", g_type_name(api));
+    }
 }
 
 Movement movement_of(const PlacedFrame &placed)

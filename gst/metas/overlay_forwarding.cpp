@@ -4,6 +4,7 @@
 #include "image/warp_search.hpp"
 #include "support/owned.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -78,12 +79,18 @@ GstVideoOverlayRectangle *with_pixels(GstVideoOverlayRectangle *overlay, const O
     return result;
 }
 
-// Null if none of it is shown.
-GstVideoOverlayRectangle *moved_overlay(GstVideoOverlayRectangle *overlay, const Placement &placement)
+Rect place_of(GstVideoOverlayRectangle *overlay)
 {
     Rect rect;
     gst_video_overlay_rectangle_get_render_rectangle(overlay, &rect.x, &rect.y, reinterpret_cast<guint *>(&rect.width),
                                                      reinterpret_cast<guint *>(&rect.height));
+    return rect;
+}
+
+// Null if none of it is shown.
+GstVideoOverlayRectangle *moved_overlay(GstVideoOverlayRectangle *overlay, const Placement &placement)
+{
+    const Rect rect = place_of(overlay);
     const GstVideoOverlayFormatFlags flags = gst_video_overlay_rectangle_get_flags(overlay);
     GstBuffer *pixels = gst_video_overlay_rectangle_get_pixels_unscaled_raw(overlay, flags);
     if (placement.warp) {
@@ -107,14 +114,42 @@ GstVideoOverlayRectangle *moved_overlay(GstVideoOverlayRectangle *overlay, const
     return with_pixels(overlay, cut_and_turned(pixels, part, placement.orientation), moved);
 }
 
+bool is_same_overlay(GstVideoOverlayRectangle *a, GstVideoOverlayRectangle *b)
+{
+    const auto pixels_of = [](GstVideoOverlayRectangle *one) {
+        return gst_video_overlay_rectangle_get_pixels_unscaled_raw(one, gst_video_overlay_rectangle_get_flags(one));
+    };
+    return pixels_of(a) == pixels_of(b) && place_of(a) == place_of(b);
+}
+
 } // namespace
 
-void move_overlays(GstVideoOverlayComposition *overlays, GstBuffer *output, const Placement &placement)
+// A text overlay after another adds a second meta, which repeats the rectangles of the first.
+std::vector<AttachedOverlay> overlays_on(GstBuffer *buffer)
+{
+    const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta(buffer);
+    std::vector<AttachedOverlay> overlays;
+    gpointer state = nullptr;
+    while (GstMeta *meta =
+               gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)) {
+        GstVideoOverlayComposition *composition = reinterpret_cast<GstVideoOverlayCompositionMeta *>(meta)->overlay;
+        const size_t earlier = overlays.size();
+        for (guint i = 0; i < gst_video_overlay_composition_n_rectangles(composition); i++) {
+            GstVideoOverlayRectangle *rectangle = gst_video_overlay_composition_get_rectangle(composition, i);
+            if (std::none_of(overlays.begin(), overlays.begin() + earlier, [rectangle](const AttachedOverlay &other) {
+                    return is_same_overlay(other.rectangle, rectangle);
+                }))
+                overlays.push_back({rectangle, crop && gst_meta_compare_seqnum(meta, &crop->meta) < 0});
+        }
+    }
+    return overlays;
+}
+
+void move_overlays(GstBuffer *input, GstBuffer *output, const Placement &in_frame, const Placement &in_caps)
 {
     g_autoptr(GstVideoOverlayComposition) composition = gst_video_overlay_composition_new(nullptr);
-    for (guint i = 0; i < gst_video_overlay_composition_n_rectangles(overlays); i++) {
-        if (GstVideoOverlayRectangle *moved =
-                moved_overlay(gst_video_overlay_composition_get_rectangle(overlays, i), placement)) {
+    for (const auto &[rectangle, precedes_crop] : overlays_on(input)) {
+        if (GstVideoOverlayRectangle *moved = moved_overlay(rectangle, precedes_crop ? in_frame : in_caps)) {
             gst_video_overlay_composition_add_rectangle(composition, moved);
             gst_video_overlay_rectangle_unref(moved);
         }

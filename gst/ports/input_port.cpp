@@ -2,6 +2,7 @@
 #include "ports/input_port.hpp"
 
 #include "caps/caps_styles.hpp"
+#include "caps/overlay_caps.hpp"
 #include "memory/input_layout.hpp"
 #include "metas/metas.hpp"
 #include "ports/bus.hpp"
@@ -170,8 +171,10 @@ bool is_empty_gap(GstBuffer *buffer)
 
 // Before 1.24 a VA element prefers memory:DMABuf caps with an ordinary format, and sends its tiled surfaces under them.
 // With plain caps it gives linear frames. Such an element is known by the VA memory among its own caps.
-Owned<GstCaps> without_unreadable_caps(GstCaps *answer, GstPad *sink_pad, const GstCaps *filter)
+Owned<GstCaps> without_unreadable_caps(GstCaps *all, GstPad *sink_pad, const GstCaps *filter)
 {
+    const Owned<GstCaps> safe = without_unsafe_overlays(all, sink_pad);
+    GstCaps *answer = safe.get();
     const Owned<GstPad> peer(gst_pad_get_peer(sink_pad));
     const Owned<GstCaps> peers_template(peer ? gst_pad_get_pad_template_caps(peer.get()) : nullptr);
     constexpr const char *va_memory = "memory:VAMemory";

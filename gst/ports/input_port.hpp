@@ -67,6 +67,6 @@ bool is_empty_gap(GstBuffer *buffer);
 
 // Removes from the answer to a sink pad's caps query those caps under which the upstream element would send frames that
 // cannot be read. `filter` is the query's filter, or null.
-Owned<GstCaps> without_unreadable_caps(GstCaps *answer, GstPad *sink_pad, const GstCaps *filter);
+Owned<GstCaps> without_unreadable_caps(GstCaps *all, GstPad *sink_pad, const GstCaps *filter);
 
 } // namespace gstcl

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "ports/overlay_layers.hpp"
 
+#include "image/tone_map.hpp"
 #include "image/warp_search.hpp"
+#include "metas/overlay_forwarding.hpp"
 
 #include <algorithm>
 
@@ -11,13 +13,17 @@ namespace {
 struct Overlay {
     guint seqnum = 0;
     GstBuffer *pixels = nullptr;
+    // In the input's frame.
     Area place;
     double alpha = 1;
     bool premultiplied = false;
 };
 
-Overlay overlay_of(GstVideoOverlayRectangle *rectangle)
+Overlay overlay_of(const AttachedOverlay &attached, Affine to_frame)
 {
+    GstVideoOverlayRectangle *rectangle = attached.rectangle;
+    if (attached.precedes_crop)
+        to_frame.m[2] = to_frame.m[5] = 0;
     gint x = 0, y = 0;
     guint width = 0, height = 0;
     gst_video_overlay_rectangle_get_render_rectangle(rectangle, &x, &y, &width, &height);
@@ -25,32 +31,13 @@ Overlay overlay_of(GstVideoOverlayRectangle *rectangle)
     const GstVideoOverlayFormatFlags flags = gst_video_overlay_rectangle_get_flags(rectangle);
     return {gst_video_overlay_rectangle_get_seqnum(rectangle),
             gst_video_overlay_rectangle_get_pixels_unscaled_raw(rectangle, flags),
-            {1.0 * x, 1.0 * y, 1.0 * width, 1.0 * height},
+            to_frame.apply(Area{1.0 * x, 1.0 * y, 1.0 * width, 1.0 * height}),
             gst_video_overlay_rectangle_get_global_alpha(rectangle),
             (flags & GST_VIDEO_OVERLAY_FORMAT_FLAG_PREMULTIPLIED_ALPHA) != 0};
 }
 
-// A text overlay after another adds a second meta, which repeats the rectangles of the first.
-std::vector<Overlay> overlays_on(GstBuffer *buffer)
-{
-    std::vector<Overlay> overlays;
-    gpointer state = nullptr;
-    while (GstMeta *meta =
-               gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE)) {
-        GstVideoOverlayComposition *composition = reinterpret_cast<GstVideoOverlayCompositionMeta *>(meta)->overlay;
-        const size_t earlier = overlays.size();
-        for (guint i = 0; i < gst_video_overlay_composition_n_rectangles(composition); i++) {
-            const Overlay overlay = overlay_of(gst_video_overlay_composition_get_rectangle(composition, i));
-            if (std::none_of(overlays.begin(), overlays.begin() + earlier, [&overlay](const Overlay &other) {
-                    return other.pixels == overlay.pixels && other.place == overlay.place;
-                }))
-                overlays.push_back(overlay);
-        }
-    }
-    return overlays;
-}
-
-// An overlay has no colorimetry of its own. GStreamer puts one in Y'CbCr onto such a frame as it is.
+// An overlay has no colorimetry of its own. GStreamer puts one in Y'CbCr onto such a frame as it is. But its white
+// is that of SDR, whatever the frame's.
 Picture picture_of(GstBuffer *pixels, const Picture &input)
 {
     const GstVideoMeta &meta = *gst_buffer_get_video_meta(pixels);
@@ -58,7 +45,8 @@ Picture picture_of(GstBuffer *pixels, const Picture &input)
         throw Error(Error::Kind::Buffer, "It has ", meta.width, "x", meta.height, " pixels. Give it sides from 1 to ",
                     max_side, ".");
     Picture picture = {*video_format(meta.format), {static_cast<int>(meta.width), static_cast<int>(meta.height)}};
-    if (picture.format.model == ColourModel::Yuv && input.format.model == ColourModel::Yuv)
+    if (picture.format.model == ColourModel::Yuv && input.format.model == ColourModel::Yuv &&
+        !is_hdr(input.colorimetry.transfer))
         picture.colorimetry = input.colorimetry;
     else if (picture.format.model == ColourModel::Yuv)
         gst_video_colorimetry_from_string(&picture.colorimetry, GST_VIDEO_COLORIMETRY_BT709);
@@ -68,8 +56,8 @@ Picture picture_of(GstBuffer *pixels, const Picture &input)
 std::optional<Placement> placement_of(const Overlay &overlay, Size size, const OverlayTarget &target)
 {
     if (target.placement.warp)
-        return warped_along(target.placement, target.to_frame.apply(overlay.place), size);
-    const Rect moved = rounded(target.placement.to_source().inverse().after(target.to_frame).apply(overlay.place));
+        return warped_along(target.placement, overlay.place, size);
+    const Rect moved = rounded(target.placement.to_source().inverse().apply(overlay.place));
     return clipped({whole(size), moved, target.placement.orientation}, target.placement.picture);
 }
 
@@ -123,7 +111,9 @@ void OverlayLayers::Entry::upload(const Device &device, GstBuffer *buffer, const
 void OverlayLayers::paint(Session &session, Planner &planner, const Canvas &canvas, GstBuffer *input,
                           const OverlayTarget &target)
 {
-    const std::vector<Overlay> overlays = overlays_on(input);
+    std::vector<Overlay> overlays;
+    for (const AttachedOverlay &attached : overlays_on(input))
+        overlays.push_back(overlay_of(attached, target.to_frame));
     entries_.resize(std::max(entries_.size(), overlays.size()));
     for (size_t i = 0; i < overlays.size(); i++) {
         Entry &entry = entries_[i];

@@ -69,17 +69,21 @@ GST_START_TEST(an_overlay_follows_crop_turn_and_scale_and_stays_off_the_bars)
 }
 GST_END_TEST
 
-GST_START_TEST(an_overlay_counts_from_the_corner_of_what_videocrop_left)
+GST_START_TEST(an_overlay_counts_from_the_corner_of_the_picture_that_it_was_put_on)
 {
-    const Harness harness("clconvertscale");
     const std::string cropped = video_caps("NV12", 32, 24);
-    harness.set_caps(cropped, cropped);
-    const Picture pixels = overlay_noise(8, 6, 1, false);
-    Buffer frame = frame_with(new_overlay(pixels, {2, 3, 8, 6}));
-    add_crop_meta(frame.get(), {20, 10, 32, 24});
+    const Picture before = overlay_noise(8, 6, 1, false), after = overlay_noise(8, 6, 2, false);
     Picture expected = reference_convert(camera_picture(), video_info(cropped), "crop-rect=<20,10,32,24>");
-    reference_blend(expected, pixels, {2, 3, 8, 6});
-    EXPECT_WITHIN(compare(blended_by(harness, std::move(frame)), expected), one_rounding, "after videocrop");
+    reference_blend(expected, before, {20, 14, 8, 6});
+    reference_blend(expected, after, {2, 3, 8, 6});
+    for (const std::string line : {"clconvertscale", "clconvertscale overlays=forward ! clconvertscale"}) {
+        const Harness harness(line);
+        harness.set_caps(cropped, cropped);
+        Buffer frame = frame_with(new_overlay(before, {40, 24, 8, 6}));
+        add_crop_meta(frame.get(), {20, 10, 32, 24});
+        add_overlay(frame.get(), new_overlay(after, {2, 3, 8, 6}));
+        EXPECT_WITHIN(compare(blended_by(harness, std::move(frame)), expected), one_rounding, line);
+    }
 }
 GST_END_TEST
 
@@ -188,7 +192,7 @@ Suite *overlays_suite()
     const auto [suite, tests] = new_suite("overlays");
     tcase_add_test(tests, straight_or_premultiplied_at_any_place_with_global_alpha);
     tcase_add_test(tests, an_overlay_follows_crop_turn_and_scale_and_stays_off_the_bars);
-    tcase_add_test(tests, an_overlay_counts_from_the_corner_of_what_videocrop_left);
+    tcase_add_test(tests, an_overlay_counts_from_the_corner_of_the_picture_that_it_was_put_on);
     tcase_add_test(tests, an_overlay_is_uploaded_only_when_it_changes);
     tcase_add_test(tests, the_mode_and_downstream_decide_who_blends);
     tcase_add_test(tests, a_faulty_overlay_costs_only_itself);

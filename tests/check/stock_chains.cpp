@@ -44,7 +44,8 @@ public:
     {
         const int kind = random_.between(0, 5);
         const bool composes = kind == 0 && is_installed("compositor"), scales = !composes && kind != 1;
-        const std::string fields = random_.one_in(4) ? ",interlace-mode=interleaved" : ",interlace-mode=progressive";
+        const bool is_interlaced = random_.one_in(4);
+        const std::string fields = is_interlaced ? ",interlace-mode=interleaved" : ",interlace-mode=progressive";
         const std::string tag = random_.pick({",colorimetry=bt709", ",colorimetry=bt601"});
         const auto source = [&] {
             return "video/x-raw,format=NV12,framerate=30/1" + size(96, 144) + fields + tag + square_pixels;
@@ -57,8 +58,9 @@ public:
         chain.stock = composes ? "compositor" : scales ? stock_converter() : "videoconvert";
         for (int count = random_.between(0, 3); count > 0; count--)
             chain.line += neighbour();
-        chain.line += " ! " + subject + (scales ? no_borders : "") +
-                      " ! video/x-raw,format=" + random_.pick({"NV12", "NV12", "BGRx"});
+        // GStreamer 1.22's converter mixes up rows when it enlarges an interlaced frame and changes its format at once.
+        const std::string format = is_interlaced && scales ? "NV12" : random_.pick({"NV12", "NV12", "BGRx"});
+        chain.line += " ! " + subject + (scales ? no_borders : "") + " ! video/x-raw,format=" + format;
         if (scales && random_.one_in(2))
             chain.line += size(64, 160) + random_.pick({"", square_pixels});
         for (int count = random_.between(0, 2); count > 0; count--)
