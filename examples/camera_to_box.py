@@ -48,7 +48,7 @@ def main(source: str = "v4l2src num-buffers=300", calibration: str | None = None
     if calibration:
         with np.load(calibration) as lens:
             tensors.props.lens_model = "fisheye"
-            GstOpenCL.set_array(tensors, "camera-matrix", lens["K"][[0, 1, 0, 1], [0, 1, 2, 2]])
+            GstOpenCL.set_array(tensors, "camera-matrix", lens["K"])
             GstOpenCL.set_array(tensors, "distortion", lens["D"])
     pipeline.set_state(Gst.State.PLAYING)
     try:

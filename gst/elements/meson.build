@@ -6,6 +6,7 @@ plugin_sources += files(
   'compositor/element.cpp',
   'compositor/input.cpp',
   'compositor/pad_settings.cpp',
+  'compositor/pad_stats.cpp',
   'converters.cpp',
   'deinterlace.cpp',
   'frame_drawer.cpp',

@@ -17,6 +17,8 @@ public:
     // Waits for the buffer's fences first. The binder must outlive the submission.
     const BoundFrame &bind(Binder &binder, GstBuffer *buffer, const std::vector<PlaneSpan> &spans,
                            const MemoryPolicy &policy, HeldAs held = {});
+    // The path of the buffer that was bound last.
+    Path latest_path() const { return bound_.back().frame.path(); }
     // Hands the bound buffers to the device, for a caller that enqueues commands of its own. finish() does so too.
     void acquire();
 

@@ -130,6 +130,51 @@ GST_START_TEST(fields_stay_apart_at_an_odd_row)
 }
 GST_END_TEST
 
+Owned<GstStructure> stats_of(GstPad *pad)
+{
+    GstStructure *stats = nullptr;
+    g_object_get(pad, "stats", &stats, nullptr);
+    return Owned<GstStructure>(stats);
+}
+
+guint64 pad_count(GstPad *pad, const char *field)
+{
+    guint64 count = 0;
+    fail_unless(gst_structure_get_uint64(stats_of(pad).get(), field, &count));
+    return count;
+}
+
+GST_START_TEST(each_pad_tells_its_path_its_frames_and_their_age)
+{
+    Wall wall("clcompositor import-mode=copy", video_caps("NV12", 64, 24));
+    const int moving = wall.add(tile), frozen = wall.add(tile, "xpos=32 repeat-after-eos=true"),
+              hidden = wall.add(tile, "alpha=0");
+    ck_assert_uint_eq(pad_count(wall.pad(frozen), "last-frame-age"), GST_CLOCK_TIME_NONE);
+    wall.push(frozen, make_frame(noise(tile, 1)));
+    wall.send(frozen, gst_event_new_eos());
+    GstClockTime before_last_frame = 0;
+    for (int i = 0; i < 3; i++) {
+        before_last_frame = gst_util_get_timestamp();
+        wall.push(moving, i == 1 ? Buffer(gst_buffer_new_allocate(nullptr, 5, nullptr)) : make_frame(noise(tile, i)));
+        wall.push(hidden, make_frame(noise(tile, i)));
+        wall.pull_picture();
+    }
+
+    for (const auto &[input, path, frames, bad] :
+         {std::tuple(moving, "copy", 3, 1), {frozen, "copy", 1, 0}, {hidden, "none", 3, 0}}) {
+        EXPECT_TEXT(std::string(gst_structure_get_string(stats_of(wall.pad(input)).get(), "input-path")), path);
+        ck_assert_uint_eq(pad_count(wall.pad(input), "frames"), frames);
+        ck_assert_uint_eq(pad_count(wall.pad(input), "dropped-frames"), bad);
+    }
+    const guint64 moving_age = pad_count(wall.pad(moving), "last-frame-age");
+    const GstClockTime since_last_frame = gst_util_get_timestamp() - before_last_frame;
+    ck_assert_uint_le(moving_age, since_last_frame);
+    ck_assert_uint_gt(pad_count(wall.pad(frozen), "last-frame-age"), since_last_frame);
+    wall.restart();
+    ck_assert_uint_eq(pad_count(wall.pad(moving), "frames"), 0);
+}
+GST_END_TEST
+
 GST_START_TEST(a_hidden_layer_is_not_even_imported)
 {
     Wall wall("clcompositor", video_caps("NV12", 64, 24), Layout{.allocate = memfd_memory}, 1);
@@ -259,7 +304,7 @@ GST_START_TEST(every_frame_is_that_of_a_fresh_compositor)
     g_autofree GParamSpec **specs = g_object_class_list_properties(G_OBJECT_GET_CLASS(live.pad(0)), &count);
     std::vector<std::string> names;
     for (guint i = 0; i < count; i++)
-        if (specs[i]->owner_type == G_OBJECT_TYPE(live.pad(0)))
+        if (specs[i]->owner_type == G_OBJECT_TYPE(live.pad(0)) && (specs[i]->flags & G_PARAM_WRITABLE) != 0)
             names.emplace_back(specs[i]->name);
     std::ranges::sort(names);
 
@@ -366,6 +411,7 @@ Suite *compositor_suite()
     tcase_add_test(tests, layers_at_any_place_size_and_alpha_in_420);
     tcase_add_test(tests, fields_stay_apart_at_an_odd_row);
     tcase_add_test(tests, a_hidden_layer_is_not_even_imported);
+    tcase_add_test(tests, each_pad_tells_its_path_its_frames_and_their_age);
     tcase_add_test(tests, pads_come_and_go_while_playing);
     tcase_add_test(tests, new_caps_hold_from_the_first_frame_that_has_them);
     tcase_add_test(tests, every_frame_is_that_of_a_fresh_compositor);

@@ -9,3 +9,4 @@ foreach name, test_class : {'neighbours': 'Neighbours', 'forks': 'Forks', 'remed
   test(name, files('test_hosts.py'), args: test_class, env: test_env + {'THROWING_MODULE': throwing_module.full_path()},
     depends: [gstopencl, throwing_module], suite: 'hosts', timeout: 600)
 endforeach
+test('tracer', files('test_tracer.py'), env: test_env, depends: gstopencl, suite: 'hosts', timeout: 600)

@@ -83,6 +83,13 @@ class Tracer(unittest.TestCase):
                         "t. ! queue ! fakesink")
         self.assertEqual(copies_in(records), {("filtered", "overlay"), ("split", "overlay")})
 
+    def test_each_input_of_a_wall_has_a_record(self):
+        records = trace(f"clcompositor name=wall import-mode=copy sink_1::alpha=0 ! {TO_NV12} "
+                        f"{CAMERA} ! wall.sink_0 {CAMERA.replace('=3 ', '=2 ')} ! wall.sink_1")
+        self.assertEqual([(each["pad"], each["input-path"], each["frames"]) for each in records if "pad" in each],
+                         [("wall.sink_0", "copy", 3), ("wall.sink_1", "none", 2)])
+        self.assertEqual([each["to"] for each in records if each.get("how") == "to-device"], ["wall.sink_0"])
+
     def test_reports_go_on_while_no_frame_moves(self):
         with launched(f"videotestsrc ! {CAPS.replace('30/1', '1/1000')} ! fakesink sync=true",
                       "opencl(interval=0.02)") as process:

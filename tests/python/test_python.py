@@ -100,7 +100,7 @@ class Fisheye(unittest.TestCase):
 
     def test_a_point_goes_back(self):
         tensor = first_sample(f"{camera_showing(noise(240, 320))} ! cltensor name=element lens-model=fisheye "
-                              "fit=letterbox width=640 height=640", camera_matrix=self.K[[0, 1, 0, 1], [0, 1, 2, 2]], distortion=self.D).get_buffer()
+                              "fit=letterbox width=640 height=640", camera_matrix=self.K, distortion=self.D).get_buffer()
         found, *point = GstOpenCL.point_to_source(tensor, 0, 101, 433)
         self.assertTrue(found)
         np.testing.assert_allclose(point, self.in_camera(101 / 2, (433 - 80) / 2), atol=1e-6)

@@ -44,9 +44,17 @@ CompositorInput &CompositorInput::of(gpointer pad)
     return *static_cast<GstClCompositorPad *>(pad)->input;
 }
 
+static GstPadProbeReturn count_arrival(GstPad *pad, GstPadProbeInfo *info, gpointer)
+{
+    if (!is_empty_gap(GST_PAD_PROBE_INFO_BUFFER(info)))
+        CompositorInput::of(pad).stats().count_arrival();
+    return GST_PAD_PROBE_OK;
+}
+
 static void gst_cl_compositor_pad_init(GstClCompositorPad *pad)
 {
     pad->input = new CompositorInput(&pad->parent.parent, G_OBJECT_GET_CLASS(pad), PadSettings());
+    gst_pad_add_probe(GST_PAD_CAST(pad), GST_PAD_PROBE_TYPE_BUFFER, count_arrival, nullptr, nullptr);
 }
 
 static void gst_cl_compositor_pad_class_init(GstClCompositorPadClass *klass)
@@ -61,13 +69,21 @@ static void gst_cl_compositor_pad_class_init(GstClCompositorPadClass *klass)
         });
     };
     object_class->get_property = [](GObject *pad, guint, GValue *value, GParamSpec *spec) {
-        Property::of(spec)->get(*CompositorInput::of(pad).wanted(), value);
+        if (const Property *property = Property::of(spec))
+            property->get(*CompositorInput::of(pad).wanted(), value);
+        else
+            g_value_take_boxed(value, CompositorInput::of(pad).stats().to_structure().release());
     };
     object_class->finalize = [](GObject *pad) {
         delete &CompositorInput::of(pad);
         G_OBJECT_CLASS(gst_cl_compositor_pad_parent_class)->finalize(pad);
     };
-    install_pad_properties(PropertyInstaller(object_class, PadSettings()));
+    const PadSettings defaults;
+    const PropertyInstaller add(object_class, defaults);
+    install_pad_properties(add);
+    add.install(g_param_spec_boxed("stats", "Statistics", "input-path, frames, dropped-frames and last-frame-age (ns)",
+                                   GST_TYPE_STRUCTURE,
+                                   static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
     // These would map each frame and convert it on the CPU.
     klass->parent_class.prepare_frame = nullptr;
     klass->parent_class.clean_frame = nullptr;
@@ -106,7 +122,12 @@ void get_compositor_property(GObject *element, guint, GValue *value, GParamSpec 
 
 GstStateChangeReturn change_compositor_state(GstElement *element, GstStateChange transition)
 {
-    if (transition == GST_STATE_CHANGE_NULL_TO_READY && !succeeds(element, [&] { compositor_of(element).open(); }))
+    const auto open = [element] {
+        compositor_of(element).open();
+        for (const Owned<GstPad> &pad : sink_pads_of(element))
+            CompositorInput::of(pad.get()).stats().reset();
+    };
+    if (transition == GST_STATE_CHANGE_NULL_TO_READY && !succeeds(element, open))
         return GST_STATE_CHANGE_FAILURE;
     // The parent waits for the streaming thread, which may be waiting for a fence or a buffer.
     if (transition == GST_STATE_CHANGE_PAUSED_TO_READY)

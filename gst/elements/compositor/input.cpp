@@ -305,6 +305,7 @@ try {
     InputPort &port = port_.value();
     try {
         part.planes = port.bind(submission, part.frame);
+        stats_.set_path(submission.latest_path());
     } catch (const BadFrame &fault) {
         drop(part.frame.buffer, fault);
         return false;
@@ -339,6 +340,7 @@ void CompositorInput::count_good_frame()
 void CompositorInput::drop(GstBuffer *buffer, const BadFrame &fault)
 {
     bad_buffer_.reset(gst_buffer_ref(buffer));
+    stats_.count_bad_frame();
     port_.value().drop(fault);
 }
 

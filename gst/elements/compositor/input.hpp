@@ -2,6 +2,7 @@
 #pragma once
 
 #include "elements/compositor/pad_settings.hpp"
+#include "elements/compositor/pad_stats.hpp"
 #include "metas/orientation_tags.hpp"
 #include "ports/input_port.hpp"
 #include "ports/overlay_layers.hpp"
@@ -42,6 +43,7 @@ public:
 
     // Any thread may call these.
     LiveSettings &settings() { return settings_; }
+    PadStats &stats() { return stats_; }
     std::shared_ptr<const PadSettings> wanted() const;
     // Sends a navigation event upstream if its pointer was over the picture in the last frame.
     void send_pointer(GstEvent *event, Point pointer) const;
@@ -106,6 +108,7 @@ private:
 
     GstVideoAggregatorPad *const pad_;
     LiveSettings settings_;
+    PadStats stats_;
     OrientationTags tags_;
     guint32 refused_segment_ = GST_SEQNUM_INVALID;
     std::shared_ptr<const FrameFormat> format_;
