@@ -156,6 +156,11 @@ std::shared_ptr<const Heap> Heap::preferred(const std::string &name)
     return first_usable(heaps);
 }
 
+std::shared_ptr<const Heap> Heap::scattered()
+{
+    return first_usable({{Kind::DmaHeap, concat(heap_folder, "system")}, {Kind::Udmabuf, udmabuf_path}});
+}
+
 std::vector<std::string> Heap::paths(Kind kind)
 {
     const std::string prefix = kind == Kind::DmaHeap   ? heap_folder

@@ -22,6 +22,8 @@ public:
     static std::shared_ptr<const Heap> drm_dumb();
     // Opens the dma-heap of this name. For an empty name it opens the default dma-heap, or udmabuf if there is none.
     static std::shared_ptr<const Heap> preferred(const std::string &name);
+    // Opens the system heap, or udmabuf if there is none.
+    static std::shared_ptr<const Heap> scattered();
 
     // The nodes of a kind that exist on this machine.
     static std::vector<std::string> paths(Kind kind);

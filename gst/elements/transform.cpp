@@ -250,8 +250,7 @@ bool Transform::can_pass(GstBuffer *input)
         (gst_buffer_get_video_crop_meta(input) && !output_.downstream_reads(GST_VIDEO_CROP_META_API_TYPE)))
         return false;
     const FrameLayout layout = input_.layout_of(input, negotiated->input, negotiated->settings->input_stride);
-    return has_default_planes(layout, negotiated->input) ||
-           (gst_buffer_get_video_meta(input) && output_.downstream_reads(GST_VIDEO_META_API_TYPE));
+    return output_.downstream_takes(input, negotiated->input, layout);
 }
 
 void Transform::hold(const std::shared_ptr<const Negotiated> &negotiated, const Deinterlacing &how, GstBuffer *input)

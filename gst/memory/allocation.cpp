@@ -2,11 +2,13 @@
 #include "memory/allocation.hpp"
 
 #include "memory/allocator.hpp"
-#include "memory/pool_request.hpp"
+#include "memory/input_layout.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
 #include <gst/allocators/allocators.h>
+
+#include <algorithm>
 
 namespace gstcl {
 namespace {
@@ -35,49 +37,68 @@ bool has_forced_layout(const FrameLayout &layout, const FrameFormat &format, con
     return same;
 }
 
-// Why a buffer of downstream's pool does not serve; empty if it does.
-std::string fault_of(GstBuffer *buffer, const Allocation &allocation, const FrameFormat &format,
-                     const PoolRequest &request)
+// What a buffer of downstream's pool showed.
+struct Finding {
+    // Why the pool does not serve; empty if it does.
+    std::string fault;
+    // Its memory is of a special kind, into which downstream will copy frames that come in any other.
+    bool downstream_copies = false;
+};
+
+// A CPU device works on any memory that can be mapped.
+bool writes_any_memory(const Allocation &allocation)
+{
+    return std::ranges::count(methods_for(allocation.policy.import_mode, *allocation.device, false),
+                              ImportMethod::Host) != 0 &&
+           allocation.device->trials().verdict(ImportMethod::Host).state == Verdict::State::Works;
+}
+
+Finding examine(GstBuffer *buffer, const Allocation &allocation, const FrameFormat &format, const PoolRequest &request)
 {
     const MemoryPolicy &policy = allocation.policy;
     GstMemory *memory = gst_buffer_n_memory(buffer) > 0 ? gst_buffer_peek_memory(buffer, 0) : nullptr;
     if (!memory)
-        return "its buffers have no memory";
+        return {"its buffers have no memory"};
     if (format.dmabuf && !gst_is_dmabuf_memory(memory))
-        return "the caps promise dma-bufs, and it has none";
+        return {"the caps promise dma-bufs, and it has none"};
+    if (const guint64 modifier = hidden_modifier_of(buffer); modifier != 0)
+        return {concat("its buffers are tiled or compressed (DRM modifier ", modifier_name(modifier), ")")};
     if (policy.output_memory == OutputMemory::Auto && !gst_is_dmabuf_memory(memory) &&
-        !device_memory_of(memory, *allocation.device))
-        return "its buffers are neither dma-bufs nor the plugin's own";
+        !device_memory_of(memory, *allocation.device) && !is_mapped_v4l2_memory(memory) &&
+        !(policy.heap.empty() && writes_any_memory(allocation)))
+        return {"its buffers are neither dma-bufs nor the plugin's own",
+                !gst_memory_is_type(memory, GST_ALLOCATOR_SYSMEM)};
     if (policy.forces_layout() && !has_forced_layout(layout_of(buffer, format), format, request))
-        return "its layout is not the one that stride-align and height-align ask for";
-    return "";
+        return {"its layout is not the one that stride-align and height-align ask for"};
+    return {};
 }
 
-// Leaves the pool active if it serves, and otherwise says why it does not.
-std::string try_offered_pool(const Allocation &allocation, const FrameFormat &format, const PoolRequest &request)
+// Leaves the pool active if it serves.
+Finding try_offered_pool(const Allocation &allocation, const FrameFormat &format, const PoolRequest &request)
 {
     GstBufferPool *pool = request.offered.get();
     if (!pool)
-        return "there is none";
+        return {"there is none"};
     const bool was_active = gst_buffer_pool_is_active(pool);
     if (was_active ? !is_active_for(pool, request.caps)
                    : !configure_pool(pool, request, std::max<guint>(request.size, format.layout.bytes)))
-        return "it refuses the configuration";
+        return {"it refuses the configuration"};
     if (!gst_buffer_pool_set_active(pool, TRUE))
-        return concat("it cannot be activated. ", pool_failure(pool));
+        return {concat("it cannot be activated. ", pool_failure(pool))};
 
     GstBuffer *acquired = nullptr;
     GstBufferPoolAcquireParams at_once = {.flags = GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT};
     const GstFlowReturn flow = gst_buffer_pool_acquire_buffer(pool, &acquired, &at_once);
     // If all of the pool's buffers are in use, none can be examined. The pool is accepted, since it evidently works and
     // any kind of buffer can be bound.
-    std::string fault =
-        flow == GST_FLOW_EOS || flow == GST_FLOW_FLUSHING ? "" : concat("it gives no buffer. ", pool_failure(pool));
+    Finding finding;
     if (flow == GST_FLOW_OK)
-        fault = fault_of(Owned<GstBuffer>(acquired).get(), allocation, format, request);
-    if (!fault.empty() && !was_active)
+        finding = examine(Owned<GstBuffer>(acquired).get(), allocation, format, request);
+    else if (flow != GST_FLOW_EOS && flow != GST_FLOW_FLUSHING)
+        finding.fault = concat("it gives no buffer. ", pool_failure(pool));
+    if (!finding.fault.empty() && !was_active)
         gst_buffer_pool_set_active(pool, FALSE);
-    return fault;
+    return finding;
 }
 
 // Null if no heap opens, unless the user named one or dma-bufs are needed.
@@ -131,7 +152,7 @@ std::vector<MemorySource> own_output_sources(const Allocation &allocation, const
         break;
     }
     const bool forced_import = policy.import_mode == ImportMode::Khr || policy.import_mode == ImportMode::Arm;
-    const bool needed = format.dmabuf || !request.importer.empty();
+    const bool needed = format.dmabuf || request.importer;
     const bool asked = needed || !policy.heap.empty();
     if (asked || (format.video && (request.video_meta || forced_import) &&
                   imports_dmabufs(policy.import_mode, *allocation.device))) {
@@ -147,9 +168,58 @@ std::vector<MemorySource> own_output_sources(const Allocation &allocation, const
     return {plain_source(allocation)};
 }
 
+// A sink that hands a dma-buf to a GPU states no alignment, but the GPU's driver refuses rows that lack one. 256 bytes
+// satisfy Mali's and AMD's.
+void align_for_gpus(PoolRequest &request, const MemoryPolicy &policy)
+{
+    constexpr guint mask = 255;
+    if (request.video_meta && !request.alignment && !request.importer && policy.stride_align == 0 &&
+        !policy.forces_layout())
+        request.alignment = GstVideoAlignment{.stride_align = {mask, mask, mask, mask}};
+}
+
+// The stats count only the element's own copies, so one that the output's memory forces on a neighbour gets a warning.
+void warn_of_copies_downstream(const Allocation &allocation, const PoolRequest &request, const Finding &finding)
+{
+    bool named = false;
+    for (const V4l2Consumer &consumer : request.v4l2_consumers) {
+        // A pool of ordinary memory is that of an element in between, which makes new frames.
+        if (consumer.imports ||
+            (request.offered && !g_str_has_prefix(G_OBJECT_TYPE_NAME(request.offered.get()), "GstV4l2")))
+            continue;
+        named = true;
+        allocation.warn_once(concat(consumer.name,
+                                    " copies each frame, because the frames are not made in its own pool. Set its ",
+                                    consumer.mode_property, "=dmabuf-import."));
+    }
+    if (named || !finding.downstream_copies || !may_import_dmabufs(allocation.policy.import_mode, *allocation.device))
+        return;
+    try {
+        Heap::preferred(allocation.policy.heap);
+    } catch (const Error &error) {
+        allocation.warn_once(
+            concat("Downstream copies each frame into memory of its own, because there are no dma-bufs to give it. ",
+                   error.what()));
+    }
+}
+
+// Only a device without an IOMMU needs contiguous memory, of which a board has little. The CPU and the GPU need none.
+std::shared_ptr<const Heap> heap_for_producer(const Allocation &allocation, const FrameFormat &format)
+{
+    if (format.dmabuf || !allocation.policy.heap.empty() || !allocation.pad ||
+        may_be_filled_by_a_device(allocation.pad))
+        return preferred_heap(allocation, false);
+    try {
+        return Heap::scattered();
+    } catch (const Error &error) {
+        GST_INFO_OBJECT(allocation.pad, "no dma-buf pool: %s", error.what());
+        return nullptr;
+    }
+}
+
 } // namespace
 
-Owned<GstBufferPool> Allocation::choose_output_pool(GstQuery *answer, const FrameFormat &format,
+Owned<GstBufferPool> Allocation::choose_output_pool(PoolRequest request, const FrameFormat &format,
                                                     GstBufferPool *current) const
 {
     constexpr const char *description_key = "gst-opencl-description";
@@ -157,25 +227,28 @@ Owned<GstBufferPool> Allocation::choose_output_pool(GstQuery *answer, const Fram
         throw Error(
             Error::Kind::Settings,
             "stride-align and height-align cannot apply to a tensor, which is tightly packed. Leave them at 0.");
-    PoolRequest request = read_pool_request(pad, answer, format, policy);
     if (current && !is_active_for(current, request.caps))
         gst_buffer_pool_set_active(current, FALSE);
 
+    Finding finding;
     if (policy.output_memory == OutputMemory::Auto || policy.output_memory == OutputMemory::Downstream) {
         if (current && current != request.offered.get() && !g_object_get_data(G_OBJECT(current), description_key))
             gst_buffer_pool_set_active(current, FALSE);
-        const std::string fault = try_offered_pool(*this, format, request);
-        if (fault.empty()) {
+        finding = try_offered_pool(*this, format, request);
+        if (finding.fault.empty()) {
             GST_INFO_OBJECT(pad, "output pool: downstream's %" GST_PTR_FORMAT, request.offered.get());
             return std::move(request.offered);
         }
         if (policy.output_memory == OutputMemory::Downstream)
-            throw Error(Error::Kind::Settings, "output-memory=downstream needs downstream's pool, but ", fault,
+            throw Error(Error::Kind::Settings, "output-memory=downstream needs downstream's pool, but ", finding.fault,
                         ". Choose another output-memory.");
-        GST_INFO_OBJECT(pad, "not using downstream's pool: %s", fault.c_str());
+        GST_INFO_OBJECT(pad, "not using downstream's pool: %s", finding.fault.c_str());
     }
 
     std::vector<MemorySource> sources = own_output_sources(*this, format, request);
+    warn_of_copies_downstream(*this, request, finding);
+    if (sources.front().gives_dmabufs)
+        align_for_gpus(request, policy);
     request.params.align |= importable_params().align;
     // A renegotiation that changes nothing in this description keeps the pool, and with it the imports.
     const std::string description = concat(sources.front().name, ", ", to_string(request));
@@ -186,7 +259,7 @@ Owned<GstBufferPool> Allocation::choose_output_pool(GstQuery *answer, const Fram
     if (current)
         gst_buffer_pool_set_active(current, FALSE);
 
-    Owned<GstBufferPool> pool = make_pool(std::move(sources), warn, request.importer);
+    Owned<GstBufferPool> pool = make_output_pool(std::move(sources), warn, request.importer);
     g_object_set_data_full(G_OBJECT(pool.get()), description_key, g_strdup(description.c_str()), g_free);
     if (!configure_pool(pool.get(), request, format.layout.bytes))
         throw Error(Error::Kind::Caps,
@@ -207,7 +280,7 @@ void Allocation::propose_input_pool(GstQuery *query, guint buffers_in_use) const
 
     std::vector<MemorySource> sources;
     if (needs_pool && (format.dmabuf || !policy.heap.empty() || imports_dmabufs(policy.import_mode, *device)))
-        if (const auto heap = preferred_heap(*this, false))
+        if (const auto heap = heap_for_producer(*this, format))
             sources.push_back(heap_source(heap));
     // A forced import-mode is for upstream's frames too, and OpenCL memory would bypass it.
     if (needs_pool && !format.dmabuf) {
@@ -219,7 +292,7 @@ void Allocation::propose_input_pool(GstQuery *query, guint buffers_in_use) const
     Owned<GstBufferPool> pool;
     if (!sources.empty()) {
         GST_INFO_OBJECT(pad, "offering upstream a pool of %s", sources.front().name.c_str());
-        pool = make_pool(std::move(sources), warn);
+        pool = make_offered_pool(std::move(sources), warn);
         configure_pool(pool.get(), request, format.layout.bytes);
     }
     // The entry is added even without a pool, because otherwise v4l2src copies frames when it runs low on buffers.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "memory/allocator.hpp"
 
+#include "memory/producer_mark.hpp"
 #include "support/log.hpp"
 
 #include <cstring>
@@ -45,7 +46,8 @@ std::shared_ptr<DeviceMemory> &storage_of(GstMemory *memory)
 gpointer map_memory(GstMemory *memory, gsize, GstMapFlags flags)
 {
     try {
-        return storage_of(memory)->map(flags & GST_MAP_WRITE ? Access::Write : Access::Read);
+        return storage_of(memory)->map((flags & GST_MAP_WRITE) || is_with_producer(memory) ? Access::Write
+                                                                                           : Access::Read);
     } catch (const std::exception &failure) {
         GST_ERROR("cannot map OpenCL memory: %s", describe(failure).c_str());
         return nullptr;

@@ -2,12 +2,15 @@
 #include "memory/binder.hpp"
 
 #include "memory/allocator.hpp"
+#include "memory/producer_mark.hpp"
+#include "memory/v4l2_memory.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
 #include <gst/allocators/allocators.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace gstcl {
 namespace {
@@ -41,12 +44,27 @@ bool has_fixed_pages(GstMemory *memory)
     return gst_memory_is_type(memory, GST_ALLOCATOR_SYSMEM);
 }
 
+// Null unless the buffer has a GstVideoMeta whose planes only its own map function can find.
+GstVideoMeta *meta_with_own_map(GstBuffer *buffer)
+{
+    // GStreamer does not export its default function.
+    static const auto default_map = [] {
+        const Owned<GstBuffer> sample(gst_buffer_new());
+        return gst_buffer_add_video_meta(sample.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_FORMAT_GRAY8, 1, 1)->map;
+    }();
+    GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+    return meta && meta->map && meta->map != default_map ? meta : nullptr;
+}
+
 } // namespace
 
 BoundFrame::~BoundFrame()
 {
     for (const auto &[bytes, view] : to_flush_)
         flush_cpu_caches(bytes);
+    guint plane = 0;
+    for (GstMapInfo &map : plane_maps_)
+        gst_video_meta_unmap(mapping_meta_, plane++, &map);
     for (GstMapInfo &map : maps_) {
         GstMemory *memory = map.memory;
         gst_memory_unmap(memory, &map);
@@ -83,11 +101,15 @@ void Binder::bind(BoundFrame &frame, GstBuffer *buffer, const std::vector<PlaneS
         gsize skip = 0;
         return gst_buffer_find_memory(buffer, span.offset, span.bytes, &first, &count, &skip) && count > 1;
     };
-    if (std::any_of(spans.begin(), spans.end(), is_split))
+    if (GstVideoMeta *meta = meta_with_own_map(buffer); meta && spans.front().stride != 0)
+        bind_by_meta(frame, *meta, spans, policy.import_mode);
+    else if (std::any_of(spans.begin(), spans.end(), is_split))
         bind_merged(frame, buffer, spans, policy.import_mode);
     else
         for (size_t i = 0; i < spans.size(); i++)
             bind_plane(frame, locate(buffer, spans[i], static_cast<int>(i)), policy);
+    for (guint i = 0; i < gst_buffer_n_memory(buffer); i++)
+        set_with_producer(gst_buffer_peek_memory(buffer, i), false);
 
     staging_for(frame).place(frame.copies_, frame.planes_);
     for (const auto &import : frame.imports_)
@@ -106,7 +128,8 @@ Binder::Plane Binder::locate(GstBuffer *buffer, const PlaneSpan &span, int index
     gsize skip = 0;
     gst_buffer_find_memory(buffer, span.offset, span.bytes, &first, &count, &skip);
     GstMemory *memory = gst_buffer_peek_memory(buffer, first);
-    return {index, span, memory, memory->offset + skip};
+    GstMemory *exported = exported_dmabuf_of(memory);
+    return {index, span, exported ? exported : memory, memory->offset + skip};
 }
 
 void Binder::check_dmabuf(GstMemory *memory)
@@ -137,6 +160,34 @@ void Binder::bind_plane(BoundFrame &frame, const Plane &plane, const MemoryPolic
     }
 }
 
+void Binder::bind_by_meta(BoundFrame &frame, GstVideoMeta &meta, const std::vector<PlaneSpan> &spans, ImportMode mode)
+{
+    frame.mapping_meta_ = &meta;
+    frame.copies_dmabuf_ = !dmabuf_fds(meta.buffer).empty();
+    for (int plane = 0; plane < std::ssize(spans); plane++) {
+        PlaneSpan span = spans[plane];
+        gpointer data = nullptr;
+        int stride = 0;
+        if (!gst_video_meta_map(&meta, plane, &frame.plane_maps_.emplace_back(), &data, &stride,
+                                access_ == Access::Read ? GST_MAP_READ : GST_MAP_WRITE)) {
+            frame.plane_maps_.pop_back();
+            throw Error(Error::Kind::Buffer, "The ", side(), "'s GstVideoMeta cannot map plane ", plane,
+                        ". Give the element memory that the CPU can map.");
+        }
+        if (stride != span.stride) {
+            const size_t rows = (span.bytes - 1) / span.stride + 1;
+            const size_t row = span.bytes - (rows - 1) * span.stride;
+            if (std::cmp_less(stride, row))
+                throw Error(Error::Kind::Buffer, "The ", side(), "'s GstVideoMeta maps plane ", plane,
+                            " with the stride ", stride, ", less than a row's ", row,
+                            " bytes. Correct the meta where the buffer is made.");
+            span = {.bytes = (rows - 1) * stride + row, .stride = stride, .row_bytes = row};
+        }
+        use_copy(frame, {plane, span}, static_cast<uint8_t *>(data), false, mode,
+                 "its GstVideoMeta has a map function of its own");
+    }
+}
+
 void Binder::bind_merged(BoundFrame &frame, GstBuffer *buffer, const std::vector<PlaneSpan> &spans, ImportMode mode)
 {
     const Owned<GstMemory> merged(gst_buffer_get_all_memory(buffer));
@@ -157,8 +208,11 @@ void Binder::bind_dmabuf(BoundFrame &frame, const Plane &plane, ImportMode mode)
 {
     const int fd = gst_dmabuf_memory_get_fd(plane.memory);
     const auto known = cache_.find(plane.memory);
-    // Software decoders push frames that they still have mapped, so their writes may not have left the CPU's caches.
-    if (access_ == Access::Read && (g_atomic_int_get(&plane.memory->mini_object.lockstate) & GST_LOCK_FLAG_WRITE) != 0)
+    // What the CPU wrote may not have left its caches: software decoders push frames that they still have mapped, and
+    // not every producer that fills the offered pool ends its access as a write.
+    if (access_ == Access::Read &&
+        (is_with_producer(plane.memory) ||
+         (g_atomic_int_get(&plane.memory->mini_object.lockstate) & GST_LOCK_FLAG_WRITE) != 0))
         publish_cpu_writes(fd);
     const bool imported = import_once(
         *known, methods_for(mode, *device_, true),

@@ -5,6 +5,8 @@
 #include "memory/policy.hpp"
 #include "memory/staging.hpp"
 
+#include <list>
+
 namespace gstcl {
 
 // A buffer as the device sees it, for one frame. It must outlive the commands that use it.
@@ -33,6 +35,9 @@ private:
     std::vector<PlaneCopy> copies_;
     // Each holds a reference to its memory.
     std::vector<GstMapInfo> maps_;
+    // The planes that were mapped through a GstVideoMeta's own function, in order.
+    GstVideoMeta *mapping_meta_ = nullptr;
+    std::list<GstMapInfo> plane_maps_;
     // By fd. A CPU device works on dma-bufs through the CPU's caches, so it needs these.
     std::map<int, CpuAccess> cpu_accesses_;
     // Output that the CPU must not read from its caches afterwards, and the view that keeps it mapped.
@@ -71,6 +76,7 @@ private:
     static Plane locate(GstBuffer *buffer, const PlaneSpan &span, int index);
     void check_dmabuf(GstMemory *memory);
     void bind_merged(BoundFrame &frame, GstBuffer *buffer, const std::vector<PlaneSpan> &spans, ImportMode mode);
+    void bind_by_meta(BoundFrame &frame, GstVideoMeta &meta, const std::vector<PlaneSpan> &spans, ImportMode mode);
     void bind_plane(BoundFrame &frame, const Plane &plane, const MemoryPolicy &policy);
     void bind_dmabuf(BoundFrame &frame, const Plane &plane, ImportMode mode);
     std::shared_ptr<Import> import_dmabuf(KnownMemory &known, ImportMethod method, int fd) const;

@@ -3,6 +3,7 @@
 
 #include "support/error.hpp"
 #include "support/owned.hpp"
+#include "support/rounding.hpp"
 #include "support/versions.hpp"
 
 #include <gst/allocators/allocators.h>
@@ -247,6 +248,21 @@ FrameLayout layout_of(GstBuffer *buffer, const FrameFormat &format)
                            std::max(layout.size.height, rows_in_buffer(format, static_cast<int>(meta->height)))};
         for (int plane = 0; plane < format.picture.format.planes; plane++)
             layout.planes[plane] = {meta->offset[plane], meta->stride[plane]};
+    }
+    return layout;
+}
+
+FrameLayout layout_with_stride(const PixelFormat &pixels, Size size, uint64_t stride)
+{
+    // A width at which every format's rows are whole groups of samples.
+    constexpr int sample_width = 96;
+    FrameLayout layout = {.size = size};
+    for (int plane = 0; plane < pixels.planes; plane++) {
+        const uint64_t own = pixels.palette && plane == 1 ? row_bytes(pixels, plane, sample_width)
+                                                          : divide_up(stride * row_bytes(pixels, plane, sample_width),
+                                                                      row_bytes(pixels, 0, sample_width));
+        layout.planes[plane] = {layout.bytes, static_cast<int>(std::min(own, max_frame_bytes))};
+        layout.bytes += own * plane_rows(pixels, plane, size.height);
     }
     return layout;
 }

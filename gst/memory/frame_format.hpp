@@ -45,6 +45,8 @@ std::string drm_name(GstVideoFormat format);
 const GstVideoMeta *layout_meta_of(GstBuffer *buffer, const FrameFormat &format);
 // The layout of one buffer. Throws if its GstVideoMeta contradicts the caps.
 FrameLayout layout_of(GstBuffer *buffer, const FrameFormat &format);
+// Planes that follow one another, with strides in the proportion of their rows, as in V4L2's single-plane formats.
+FrameLayout layout_with_stride(const PixelFormat &pixels, Size size, uint64_t stride);
 bool has_default_planes(const FrameLayout &layout, const FrameFormat &format);
 
 // The bytes of a buffer that a kernel reads or writes as one plane.

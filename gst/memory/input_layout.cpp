@@ -13,32 +13,15 @@ namespace {
 
 constexpr uint64_t page_bytes = 4096;
 
-// Planes follow one another, and their strides keep the proportion of their rows, as in V4L2's single-plane formats.
-FrameLayout layout_with_stride(const FrameFormat &format, uint64_t stride)
+// The stride at which a frame has exactly this size, or 0. Only strides that hardware would choose are tried.
+uint64_t aligned_stride_for_size(const FrameFormat &format, uint64_t bytes)
 {
-    // A width at which every format's rows are whole groups of samples.
-    constexpr int sample_width = 96;
-    const PixelFormat &pixels = format.picture.format;
-    FrameLayout layout = {.size = format.layout.size};
-    for (int plane = 0; plane < pixels.planes; plane++) {
-        const uint64_t own = pixels.palette && plane == 1 ? row_bytes(pixels, plane, sample_width)
-                                                          : divide_up(stride * row_bytes(pixels, plane, sample_width),
-                                                                      row_bytes(pixels, 0, sample_width));
-        layout.planes[plane] = {layout.bytes, static_cast<int>(std::min(own, max_frame_bytes))};
-        layout.bytes += own * plane_rows(pixels, plane, layout.size.height);
-    }
-    return layout;
-}
-
-// The stride at which a frame has exactly this size, or 0.
-uint64_t stride_for_size(const FrameFormat &format, uint64_t bytes)
-{
-    if (format.picture.format.bayer)
-        return bytes % format.layout.size.height == 0 ? bytes / format.layout.size.height : 0;
-    // GStreamer lets a raw video buffer be larger than its frame, so only rows that are aligned count as evidence.
+    const uint64_t rows = format.layout.size.height;
+    if (format.picture.format.bayer && bytes % (16 * rows) == 0)
+        return bytes / rows;
     for (uint64_t alignment = 8; alignment <= page_bytes; alignment *= 2)
         if (const uint64_t stride = round_up<uint64_t>(format.layout.planes[0].stride, alignment);
-            layout_with_stride(format, stride).bytes == bytes)
+            layout_with_stride(format.picture.format, format.layout.size, stride).bytes == bytes)
             return stride;
     return 0;
 }
@@ -54,11 +37,13 @@ InputLayout layout_by_size(const FrameFormat &format, const FrameLayout &standar
     if (standard.bytes < needed + standard.size.height)
         return {standard};
 
-    const uint64_t stride = stride_for_size(format, standard.bytes);
+    const uint64_t stride = aligned_stride_for_size(format, standard.bytes);
     const bool whole_pages = standard.bytes == round_up(needed, page_bytes);
     const bool whole_rows = (standard.bytes - needed) % standard.planes[0].stride == 0;
-    if (stride != 0 && !whole_pages && !whole_rows)
-        return {layout_with_stride(format, stride)};
+    // GStreamer defines the layout of raw video without a meta, and lets its buffer be larger than the frame. A Bayer
+    // frame's size is the only word that a camera gives of its padding.
+    if (format.picture.format.bayer && stride != 0 && !whole_pages && !whole_rows)
+        return {layout_with_stride(format.picture.format, format.layout.size, stride)};
     // Spare bytes or rows after a single plane do not change where any pixel is. With several planes, the spare rows
     // might lie between them.
     const bool harmless = whole_pages || (whole_rows && format.picture.format.planes == 1);
@@ -94,8 +79,8 @@ InputLayout input_layout_of(GstBuffer *buffer, const FrameFormat &format, int st
     const FrameLayout standard = layout_of(buffer, format);
     if (layout_meta_of(buffer, format) || format.picture.format.tiling)
         return {standard};
-    InputLayout found =
-        stride != 0 ? InputLayout{layout_with_stride(format, stride)} : layout_by_size(format, standard);
+    InputLayout found = stride != 0 ? InputLayout{layout_with_stride(format.picture.format, format.layout.size, stride)}
+                                    : layout_by_size(format, standard);
     found.layout.bytes = standard.bytes;
     return found;
 }
@@ -118,13 +103,23 @@ bool is_vendor_layout_meta(GType api)
     return g_strcmp0(g_type_name(api), "GstDmabufMetaAPI") == 0;
 }
 
-void refuse_hidden_modifier(GstBuffer *buffer, const FrameFormat &format)
+guint64 hidden_modifier_of(GstBuffer *buffer)
 {
     // Drivers that know no modifiers report the invalid one, which says nothing against the caps.
-    if (const guint64 modifier = format.picture.format.tiling ? DRM_FORMAT_MOD_LINEAR : modifier_of(buffer);
-        modifier != DRM_FORMAT_MOD_LINEAR && modifier != DRM_FORMAT_MOD_INVALID)
+    const guint64 modifier = modifier_of(buffer);
+    return modifier == DRM_FORMAT_MOD_INVALID ? DRM_FORMAT_MOD_LINEAR : modifier;
+}
+
+std::string modifier_name(guint64 modifier)
+{
+    return take_string(g_strdup_printf("0x%016" G_GINT64_MODIFIER "x", modifier));
+}
+
+void refuse_hidden_modifier(GstBuffer *buffer, const FrameFormat &format)
+{
+    if (const guint64 modifier = hidden_modifier_of(buffer); modifier != 0 && !format.picture.format.tiling)
         throw Error(Error::Kind::Buffer, "The input dma-buf is tiled or compressed (DRM modifier ",
-                    take_string(g_strdup_printf("%#" G_GINT64_MODIFIER "x", modifier)),
+                    modifier_name(modifier),
                     "), and OpenCL reads only linear ones. Ask its producer for plain video/x-raw caps, without "
                     "memory:DMABuf.");
 }

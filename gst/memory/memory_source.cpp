@@ -6,7 +6,17 @@
 
 #include <gst/allocators/allocators.h>
 
+#include <cstring>
+
 namespace gstcl {
+
+void clear_memory(GstMemory *memory)
+{
+    if (GstMapInfo map; gst_memory_map(memory, &map, GST_MAP_WRITE)) {
+        std::memset(map.data, 0, map.size);
+        gst_memory_unmap(memory, &map);
+    }
+}
 
 MemorySource heap_source(const std::shared_ptr<const Heap> &heap)
 {
@@ -18,6 +28,10 @@ MemorySource heap_source(const std::shared_ptr<const Heap> &heap)
                 Owned<GstMemory> memory(gst_dmabuf_allocator_alloc_with_flags(
                     allocator.get(), heap->allocate(padded).release(), padded, GST_FD_MEMORY_FLAG_KEEP_MAPPED));
                 gst_memory_resize(memory.get(), 0, size);
+                // The first mapping is the one that is kept, with its protection. If it were one for reading, the
+                // memory could never be written again.
+                if (GstMapInfo map; gst_memory_map(memory.get(), &map, GST_MAP_READWRITE))
+                    gst_memory_unmap(memory.get(), &map);
                 return memory;
             },
             true, heap->is_scarce()};
@@ -41,6 +55,7 @@ MemorySource allocator_source(GstAllocator *allocator)
                 if (!memory)
                     throw Error(Error::Kind::Memory, "Cannot allocate ", size, " bytes from ", name,
                                 ". Use a smaller size or format.");
+                clear_memory(memory.get());
                 return memory;
             }};
 }

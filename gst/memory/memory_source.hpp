@@ -19,6 +19,10 @@ struct MemorySource {
     bool scarce = false;
 };
 
+// Fills the memory with zeros, so that a frame's padding holds nothing that was there before. The sources below give
+// memory that is cleared already.
+void clear_memory(GstMemory *memory);
+
 MemorySource heap_source(const std::shared_ptr<const Heap> &heap);
 MemorySource opencl_source(const std::shared_ptr<Device> &device);
 // Null stands for GStreamer's default allocator.

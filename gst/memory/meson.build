@@ -6,8 +6,10 @@ plugin_sources += files(
   'import_cache.cpp',
   'input_layout.cpp',
   'memory_source.cpp',
+  'neighbours.cpp',
   'policy.cpp',
   'pool_request.cpp',
   'pool.cpp',
   'staging.cpp',
+  'v4l2_memory.cpp',
 )

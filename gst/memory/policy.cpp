@@ -26,6 +26,13 @@ bool imports_dmabufs(ImportMode mode, Device &device)
     });
 }
 
+bool may_import_dmabufs(ImportMode mode, Device &device)
+{
+    return std::ranges::any_of(methods_for(mode, device, true), [&](ImportMethod method) {
+        return method != ImportMethod::Host && device.trials().verdict(method).state != Verdict::State::Fails;
+    });
+}
+
 const char *to_string(ImportMode mode)
 {
     constexpr std::array names = {"auto", "khr", "arm", "host", "copy"};

@@ -29,6 +29,8 @@ std::vector<ImportMethod> methods_for(ImportMode mode, const Device &device, boo
 
 // Whether a trial has shown that the device itself imports dma-bufs.
 bool imports_dmabufs(ImportMode mode, Device &device);
+// Whether no trial has shown that it does not. Without a heap to try, that stays open.
+bool may_import_dmabufs(ImportMode mode, Device &device);
 
 const char *to_string(ImportMode mode);
 const char *to_string(Path path);

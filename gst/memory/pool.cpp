@@ -2,6 +2,7 @@
 #include "memory/pool.hpp"
 
 #include "memory/frame_format.hpp"
+#include "memory/producer_mark.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
@@ -31,49 +32,60 @@ struct BufferLayout {
     size_t bytes() const { return std::accumulate(memory_sizes.begin(), memory_sizes.end(), size_t{0}); }
 };
 
-void give_each_plane_a_memory(BufferLayout &layout, GstVideoInfo &video, const std::vector<PlaneMemory> &consumer)
+void apply_fixed_layout(BufferLayout &layout, GstVideoInfo &video, const FixedLayout &fixed)
 {
-    const GstVideoInfo joined = video;
-    layout.memory_sizes.clear();
-    for (size_t plane = 0; plane < consumer.size(); plane++) {
-        const size_t end = plane + 1 < consumer.size() ? joined.offset[plane + 1] : joined.size;
-        const size_t rows = (end - joined.offset[plane] + joined.stride[plane] - 1) / joined.stride[plane];
-        video.stride[plane] = std::max(joined.stride[plane], consumer[plane].stride);
-        video.offset[plane] = layout.bytes();
-        layout.memory_sizes.push_back(std::max(rows * video.stride[plane], consumer[plane].bytes));
+    layout.memory_sizes = fixed.memory_sizes;
+    layout.alignment = {.padding_bottom = static_cast<guint>(fixed.extra_rows)};
+    for (guint plane = 0; plane < GST_VIDEO_INFO_N_PLANES(&video); plane++) {
+        video.offset[plane] = fixed.planes[plane].offset;
+        video.stride[plane] = fixed.planes[plane].stride;
     }
 }
 
+enum class Role { Output, Offered };
+
 class Pool {
 public:
-    Pool(GstBufferPool *self, std::vector<MemorySource> sources, Warn warn, std::vector<PlaneMemory> consumer)
-        : self_(self), own_sources_(std::move(sources)), warn_(std::move(warn)), consumer_(std::move(consumer))
+    Pool(GstBufferPool *self, Role role, std::vector<MemorySource> sources, Warn warn, std::optional<FixedLayout> fixed)
+        : self_(self), role_(role), own_sources_(std::move(sources)), warn_(std::move(warn)), fixed_(std::move(fixed))
     {
     }
 
+    Role role() const { return role_; }
+
+    // A configuration that is refused changes nothing, since some callers go on to use the pool regardless.
     bool configure(GstStructure *config)
     {
         GstCaps *caps = nullptr;
         guint size = 0;
+        guint least = 0;
         guint most = 0;
-        const std::lock_guard lock(mutex_);
-        if (!gst_buffer_pool_config_get_params(config, &caps, &size, &least_, &most) || !caps ||
-            !gst_caps_is_fixed(caps) || !read_layout(config, caps, size) || !read_allocator(config, caps))
+        if (!gst_buffer_pool_config_get_params(config, &caps, &size, &least, &most) || !caps ||
+            !gst_caps_is_fixed(caps))
             return false;
+        std::optional<BufferLayout> layout = read_layout(config, caps, size);
+        std::vector<MemorySource> sources = read_allocator(config, caps);
+        if (!layout || layout->bytes() == 0 || layout->bytes() > max_frame_bytes || sources.empty())
+            return false;
+        gst_buffer_pool_config_set_params(config, caps, layout->bytes(), least, most);
+
+        const std::lock_guard lock(mutex_);
+        layout_ = std::move(*layout);
+        sources_ = std::move(sources);
+        least_ = least;
         thrifty_ = gst_buffer_pool_config_has_option(config, pool_option_thrifty);
         allowance_ = least_ + spare_buffers;
         reserve_.clear();
-        gst_buffer_pool_config_set_params(config, caps, layout_.bytes(), least_, most);
-        return layout_.bytes() > 0 && layout_.bytes() <= max_frame_bytes;
+        return true;
     }
 
     // To GstBufferPool, GST_FLOW_EOS means that the pool is at its maximum.
     GstFlowReturn allocate(GstBuffer **result)
     {
         const std::lock_guard lock(mutex_);
-        settle_on_a_source();
         if (is_holding_back())
             return GST_FLOW_EOS;
+        find_a_source();
         try {
             if (reserve_.empty())
                 reserve_.push_back(new_buffer());
@@ -133,45 +145,45 @@ public:
     }
 
 private:
-    bool read_layout(GstStructure *config, const GstCaps *caps, size_t size)
+    std::optional<BufferLayout> read_layout(GstStructure *config, const GstCaps *caps, size_t size) const
     {
-        layout_ = {.memory_sizes = {size}};
-        gst_buffer_pool_config_get_allocator(config, nullptr, &layout_.params);
+        BufferLayout layout = {.memory_sizes = {size}};
+        gst_buffer_pool_config_get_allocator(config, nullptr, &layout.params);
         if (!gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw"))
-            return true;
-        GstVideoInfo &video = layout_.video.emplace(parse_frame_format(caps).video.value());
-        if (gst_buffer_pool_config_has_option(config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT) &&
-            gst_buffer_pool_config_get_video_alignment(config, &layout_.alignment)) {
-            if (!gst_video_info_align(&video, &layout_.alignment))
-                return false;
-            gst_buffer_pool_config_set_video_alignment(config, &layout_.alignment);
+            return layout;
+        GstVideoInfo &video = layout.video.emplace(parse_frame_format(caps).video.value());
+        if (fixed_) {
+            apply_fixed_layout(layout, video, *fixed_);
+            return layout;
         }
-        if (consumer_.size() > 1 && consumer_.size() == GST_VIDEO_INFO_N_PLANES(&video))
-            give_each_plane_a_memory(layout_, video, consumer_);
-        else
-            layout_.memory_sizes = {std::max({size, video.size, consumer_.empty() ? 0 : consumer_.front().bytes})};
-        return true;
+        if (gst_buffer_pool_config_has_option(config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT) &&
+            gst_buffer_pool_config_get_video_alignment(config, &layout.alignment)) {
+            if (!gst_video_info_align(&video, &layout.alignment))
+                return std::nullopt;
+            gst_buffer_pool_config_set_video_alignment(config, &layout.alignment);
+        }
+        layout.memory_sizes = {std::max(size, video.size)};
+        return layout;
     }
 
-    // An allocator that cannot serve is refused in GStreamer's way: the configuration is amended, and then not
-    // accepted.
-    bool read_allocator(GstStructure *config, const GstCaps *caps)
+    // Returns the sources, or none for an allocator that cannot serve. That is refused in GStreamer's way: the
+    // configuration is amended, and then not accepted.
+    std::vector<MemorySource> read_allocator(GstStructure *config, const GstCaps *caps) const
     {
         GstAllocator *allocator = nullptr;
-        gst_buffer_pool_config_get_allocator(config, &allocator, nullptr);
-        sources_ = own_sources_;
+        GstAllocationParams params = {};
+        gst_buffer_pool_config_get_allocator(config, &allocator, &params);
         if (!allocator)
-            return true;
+            return own_sources_;
         const bool promises_dmabufs =
             gst_caps_features_contains(gst_caps_get_features(caps, 0), GST_CAPS_FEATURE_MEMORY_DMABUF);
         if (GST_OBJECT_FLAG_IS_SET(allocator, GST_ALLOCATOR_FLAG_CUSTOM_ALLOC) ||
             (promises_dmabufs && !GST_IS_DMABUF_ALLOCATOR(allocator))) {
             GST_INFO_OBJECT(self_, "refusing the allocator %" GST_PTR_FORMAT, allocator);
-            gst_buffer_pool_config_set_allocator(config, nullptr, &layout_.params);
-            return false;
+            gst_buffer_pool_config_set_allocator(config, nullptr, &params);
+            return {};
         }
-        sources_ = {allocator_source(allocator)};
-        return true;
+        return {allocator_source(allocator)};
     }
 
     // Downstream may keep its minimum for good, and a sink keeps the last frame without saying so.
@@ -179,15 +191,19 @@ private:
 
     bool is_holding_back() const { return thrifty_ && sources_.front().scarce && buffers_ >= allowance_; }
 
-    void settle_on_a_source()
+    // Passes over the sources that have no room, all but the last.
+    void find_a_source()
     {
         while (sources_.size() > 1) {
             try {
-                // A heap may have room for one buffer and still not for enough, so all that a stream needs are
+                // A heap may have room for one output buffer and still not for enough, so all that a stream needs are
                 // allocated as a test.
-                while (reserve_.size() < (sources_.front().gives_dmabufs ? enough_buffers() : 1))
+                const bool keeps_to_it = role_ == Role::Output;
+                while (reserve_.size() < (keeps_to_it && sources_.front().gives_dmabufs ? enough_buffers() : 1))
                     reserve_.push_back(new_buffer());
-                sources_.resize(1);
+                if (keeps_to_it)
+                    sources_.resize(1);
+                return;
             } catch (const std::exception &failure) {
                 reserve_.clear();
                 sources_.erase(sources_.begin());
@@ -211,16 +227,17 @@ private:
     }
 
     GstBufferPool *const self_;
+    const Role role_;
     const std::vector<MemorySource> own_sources_;
     const Warn warn_;
-    const std::vector<PlaneMemory> consumer_;
+    const std::optional<FixedLayout> fixed_;
 
     // Guards the rest.
     std::mutex mutex_;
     BufferLayout layout_;
     guint least_ = 0;
     bool thrifty_ = false;
-    // The sources that may still be chosen. After the first allocation only one is left.
+    // The sources that may still be chosen. The first is the one in use.
     std::vector<MemorySource> sources_;
     // Buffers that were made to see whether the source has enough, and that GstBufferPool has not yet asked for.
     std::vector<Owned<GstBuffer>> reserve_;
@@ -272,7 +289,10 @@ GstFlowReturn acquire_buffer(GstBufferPool *self, GstBuffer **buffer, GstBufferP
     const bool may_wait = !(at_once.flags & GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT);
     at_once.flags = static_cast<GstBufferPoolAcquireFlags>(at_once.flags | GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT);
     const auto try_acquire = [&] { return stock_pool().acquire_buffer(self, buffer, &at_once); };
-    return may_wait ? pool_of(self)->wait_for_buffer(try_acquire) : try_acquire();
+    const GstFlowReturn flow = may_wait ? pool_of(self)->wait_for_buffer(try_acquire) : try_acquire();
+    if (flow == GST_FLOW_OK && pool_of(self)->role() == Role::Offered)
+        set_with_producer(gst_buffer_peek_memory(*buffer, 0), true);
+    return flow;
 }
 
 void gst_cl_buffer_pool_class_init(GstClBufferPoolClass *klass)
@@ -285,6 +305,10 @@ void gst_cl_buffer_pool_class_init(GstClBufferPoolClass *klass)
     klass->parent.set_config = [](GstBufferPool *self, GstStructure *config) -> gboolean {
         return or_else(self, false, [&] { return pool_of(self)->configure(config); }) &&
                stock_pool().set_config(self, config);
+    };
+    // The stock function does nothing but allocate the minimum number of buffers.
+    klass->parent.start = [](GstBufferPool *self) -> gboolean {
+        return pool_of(self)->role() == Role::Offered || stock_pool().start(self);
     };
     klass->parent.alloc_buffer = [](GstBufferPool *self, GstBuffer **buffer, GstBufferPoolAcquireParams *) {
         return or_else(self, GST_FLOW_ERROR, [&] { return pool_of(self)->allocate(buffer); });
@@ -308,14 +332,25 @@ void gst_cl_buffer_pool_class_init(GstClBufferPoolClass *klass)
 
 void gst_cl_buffer_pool_init(GstClBufferPool *) {}
 
-} // namespace
-
-Owned<GstBufferPool> make_pool(std::vector<MemorySource> sources, Warn warn, std::vector<PlaneMemory> consumer)
+Owned<GstBufferPool> make_pool(Role role, std::vector<MemorySource> sources, Warn warn,
+                               std::optional<FixedLayout> layout)
 {
     Owned<GstBufferPool> pool(
         GST_BUFFER_POOL(gst_object_ref_sink(g_object_new(gst_cl_buffer_pool_get_type(), nullptr))));
-    pool_of(pool.get()) = new Pool(pool.get(), std::move(sources), std::move(warn), std::move(consumer));
+    pool_of(pool.get()) = new Pool(pool.get(), role, std::move(sources), std::move(warn), std::move(layout));
     return pool;
+}
+
+} // namespace
+
+Owned<GstBufferPool> make_output_pool(std::vector<MemorySource> sources, Warn warn, std::optional<FixedLayout> layout)
+{
+    return make_pool(Role::Output, std::move(sources), std::move(warn), std::move(layout));
+}
+
+Owned<GstBufferPool> make_offered_pool(std::vector<MemorySource> sources, Warn warn)
+{
+    return make_pool(Role::Offered, std::move(sources), std::move(warn), std::nullopt);
 }
 
 std::string pool_failure(GstBufferPool *pool)

@@ -2,6 +2,7 @@
 #include "memory/pool_request.hpp"
 
 #include "memory/pool.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace gstcl {
@@ -38,50 +39,30 @@ std::optional<GstVideoAlignment> forced_alignment(GstVideoAlignment alignment, c
     return any != 0 ? std::optional(alignment) : std::nullopt;
 }
 
-// v4l2sink calls the property io-mode, and the encoders and converters output-io-mode.
-bool is_v4l2_importer(GObject *element)
+// A V4L2 element's answer does not tell how many dma-bufs it needs for a frame, since the same caps stand for NV12 and
+// NV12M. Before GStreamer 1.26 it does not tell its driver's padding either. So the device itself is asked.
+std::optional<FixedLayout> layout_for_importers(const PoolRequest &request, const FrameFormat &format,
+                                                const MemoryPolicy &policy)
 {
-    GObjectClass *klass = G_OBJECT_GET_CLASS(element);
-    const GParamSpec *fd = g_object_class_find_property(klass, "device-fd");
-    if (!fd || fd->value_type != G_TYPE_INT)
-        return false;
-    for (const char *name : {"output-io-mode", "io-mode"}) {
-        if (GParamSpec *spec = g_object_class_find_property(klass, name); spec && G_IS_PARAM_SPEC_ENUM(spec)) {
-            int mode = 0;
-            g_object_get(element, name, &mode, nullptr);
-            const GEnumValue *importing =
-                g_enum_get_value_by_nick(G_PARAM_SPEC_ENUM(spec)->enum_class, "dmabuf-import");
-            return importing && importing->value == mode;
-        }
-    }
-    return false;
-}
-
-// A V4L2 element's answer does not tell how many dma-bufs it needs for a frame, and the same caps stand for NV12 and
-// NV12M. So this follows the links to that element, through queues, tees and bins, and asks its device.
-std::vector<PlaneMemory> find_importer(GstPad *source_pad)
-{
-    // A bound on the search, which also ends it in a pipeline with a loop.
-    constexpr size_t most_links = 64;
-    std::vector<Owned<GstPad>> sources;
-    sources.emplace_back(GST_PAD(gst_object_ref(source_pad)));
-    for (size_t i = 0; i < std::min(sources.size(), most_links); i++) {
-        const Owned<GstPad> sink(gst_pad_get_peer(sources[i].get()));
-        if (!sink)
+    std::optional<FixedLayout> common;
+    for (const V4l2Consumer &consumer : request.v4l2_consumers) {
+        std::optional<FixedLayout> wanted =
+            consumer.imports ? layout_for_v4l2(v4l2_format_of(consumer.device), format, policy.height_align)
+                             : std::nullopt;
+        if (!wanted)
             continue;
-        if (const Owned<GstElement> element(gst_pad_get_parent_element(sink.get()));
-            element && is_v4l2_importer(G_OBJECT(element.get()))) {
-            int device = -1;
-            g_object_get(element.get(), "device-fd", &device, nullptr);
-            return v4l2_plane_memories(device);
-        }
-        const auto collect = [](GstPad *pad, gpointer list) -> gboolean {
-            static_cast<decltype(sources) *>(list)->emplace_back(GST_PAD(gst_object_ref(pad)));
-            return FALSE;
-        };
-        gst_pad_forward(sink.get(), collect, &sources);
+        const bool others_follow =
+            request.video_meta || (wanted->planes == format.layout.planes && wanted->memory_sizes.size() == 1);
+        if (!others_follow || (common && (common->planes != wanted->planes ||
+                                          common->memory_sizes.size() != wanted->memory_sizes.size())))
+            throw Error(Error::Kind::Caps, consumer.name,
+                        " imports frames only in its driver's padded layout, which another branch of the tee cannot "
+                        "read. Put a clconvert between the tee and ",
+                        consumer.name, ".");
+        if (!common || common->memory_sizes < wanted->memory_sizes)
+            common = std::move(wanted);
     }
-    return {};
+    return common;
 }
 
 } // namespace
@@ -113,10 +94,11 @@ PoolRequest read_pool_request(GstPad *source_pad, GstQuery *answer, const FrameF
     const GstVideoAlignment asked =
         request.video_meta ? alignment_asked(meta_params, request.offered.get()) : GstVideoAlignment{};
     request.alignment = forced_alignment(asked, policy, format.picture.size.height);
-    // A V4L2 element that imports dma-bufs answers with a pool entry whose pool is null. An element that does offer a
-    // pool is the consumer itself.
-    if (request.video_meta && !request.offered && gst_query_get_n_allocation_pools(answer) > 0)
-        request.importer = find_importer(source_pad);
+    request.v4l2_consumers = v4l2_consumers_after(source_pad);
+    std::erase_if(request.v4l2_consumers, [](const V4l2Consumer &consumer) { return !consumer.gets_our_frames; });
+    // A V4L2 element that imports dma-bufs offers no pool. If there is one, it is that of an element in between.
+    if (!request.offered)
+        request.importer = layout_for_importers(request, format, policy);
     return request;
 }
 
@@ -151,8 +133,10 @@ std::string to_string(const PoolRequest &request)
                               request.params.padding, ", padding ", alignment.padding_left, "/",
                               alignment.padding_right, "/", alignment.padding_top, "/", alignment.padding_bottom,
                               ", stride masks ", join(alignment.stride_align, "/"));
-    for (const PlaneMemory &memory : request.importer)
-        text += concat(", a dma-buf of ", memory.bytes, " bytes with stride ", memory.stride, " for V4L2");
+    for (size_t i = 0; request.importer && i < request.importer->memory_sizes.size(); i++)
+        text +=
+            concat(", a dma-buf of ", request.importer->memory_sizes[i], " bytes with stride ",
+                   request.importer->planes[i].stride, " and ", request.importer->extra_rows, " more rows for V4L2");
     return text;
 }
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "dmabuf/v4l2.hpp"
-#include "memory/frame_format.hpp"
+#include "memory/neighbours.hpp"
 #include "memory/policy.hpp"
+#include "memory/v4l2_memory.hpp"
 #include "support/owned.hpp"
 
 namespace gstcl {
@@ -21,11 +21,13 @@ struct PoolRequest {
     bool video_meta = false;
     GstAllocationParams params = {};
     std::optional<GstVideoAlignment> alignment;
-    // Not empty if downstream is a V4L2 device that takes nothing but dma-bufs.
-    std::vector<PlaneMemory> importer;
+    // The V4L2 devices that get these frames.
+    std::vector<V4l2Consumer> v4l2_consumers;
+    // Set if one of them takes nothing but dma-bufs, in this layout.
+    std::optional<FixedLayout> importer;
 };
 
-// From the answer to the allocation query that `source_pad` has sent.
+// From the answer to the allocation query that `source_pad` has sent. Throws if no layout suits all consumers.
 PoolRequest read_pool_request(GstPad *source_pad, GstQuery *answer, const FrameFormat &format,
                               const MemoryPolicy &policy);
 

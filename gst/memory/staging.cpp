@@ -111,6 +111,9 @@ void Staging::place(std::vector<PlaneCopy> &copies, DevicePlanes &planes)
         pinned_.reset();
         buffer_ = cl::Buffer();
         buffer_ = device_.create_buffer(end);
+        // Whatever a kernel leaves unwritten is copied to the output too.
+        if (access_ == Access::Write)
+            queue_.enqueueFillBuffer(buffer_, cl_uchar{0}, 0, end);
         size_ = end;
     }
     for (const PlaneCopy &copy : copies)

@@ -5,6 +5,7 @@
 #include "support/rounding.hpp"
 
 #include <cstdlib>
+#include <cstring>
 
 namespace gstcl {
 namespace {
@@ -13,6 +14,14 @@ uint8_t *map_buffer(const cl::CommandQueue &queue, const cl::Buffer &buffer, Acc
 {
     const cl_map_flags flags = CL_MAP_READ | (access == Access::Write ? CL_MAP_WRITE : 0);
     return static_cast<uint8_t *>(queue.enqueueMapBuffer(buffer, CL_TRUE, flags, 0, size));
+}
+
+// A new buffer may hold another stream's pictures, which a frame's padding would carry downstream.
+cl::Buffer cleared(const cl::CommandQueue &queue, cl::Buffer buffer, size_t size)
+{
+    queue.enqueueFillBuffer(buffer, cl_uchar{0}, 0, size);
+    queue.finish();
+    return buffer;
 }
 
 // For destructors, which cannot report a failure.
@@ -32,6 +41,7 @@ public:
         if (!data_)
             throw Error(Error::Kind::Memory, "Out of memory for a buffer of ", size,
                         " bytes. Use a smaller size or format.");
+        std::memset(data_.get(), 0, size);
         buffer_ = device->create_buffer(size, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, data_.get());
     }
 
@@ -51,7 +61,7 @@ class MappedMemory final : public DeviceMemory {
 public:
     MappedMemory(const std::shared_ptr<Device> &device, cl::CommandQueue transfers, size_t size)
         : DeviceMemory(device), transfers_(std::move(transfers)), size_(size),
-          buffer_(device->create_buffer(size, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR))
+          buffer_(cleared(transfers_, device->create_buffer(size, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR), size))
     {
     }
 
@@ -112,7 +122,8 @@ private:
 class MirroredMemory final : public DeviceMemory {
 public:
     MirroredMemory(const std::shared_ptr<Device> &device, cl::CommandQueue transfers, size_t size)
-        : DeviceMemory(device), transfers_(std::move(transfers)), size_(size), buffer_(device->create_buffer(size))
+        : DeviceMemory(device), transfers_(std::move(transfers)), size_(size),
+          buffer_(cleared(transfers_, device->create_buffer(size), size))
     {
     }
 

@@ -3,7 +3,28 @@
 
 #include "support/log.hpp"
 
+#include <algorithm>
+
 namespace gstcl {
+namespace {
+
+// GStreamer's generic pools hand out memory as malloc() left it, perhaps with another stream's pictures in the padding.
+// Any other pool's padding is its owner's, and may even be part of a larger picture.
+void clear_if_new(GstBuffer *buffer)
+{
+    static const GQuark cleared = g_quark_from_static_string("gst-opencl-cleared");
+    const GType type = buffer->pool ? G_OBJECT_TYPE(buffer->pool) : G_TYPE_INVALID;
+    if (type != GST_TYPE_BUFFER_POOL && type != GST_TYPE_VIDEO_BUFFER_POOL)
+        return;
+    for (guint i = 0; i < gst_buffer_n_memory(buffer); i++)
+        if (GstMemory *memory = gst_buffer_peek_memory(buffer, i);
+            !gst_mini_object_get_qdata(GST_MINI_OBJECT(memory), cleared)) {
+            clear_memory(memory);
+            gst_mini_object_set_qdata(GST_MINI_OBJECT(memory), cleared, memory, nullptr);
+        }
+}
+
+} // namespace
 
 void OutputPort::stop()
 {
@@ -64,6 +85,7 @@ CapsStyle OutputPort::preferred_style(const GstCaps *candidates, const MemoryPol
 void OutputPort::forget_downstream()
 {
     answer_.reset();
+    importer_.reset();
     pool_is_current_ = false;
 }
 
@@ -89,6 +111,20 @@ GstQuery *OutputPort::allocation_answer()
 bool OutputPort::downstream_reads(GType meta_api)
 {
     return gst_query_find_allocation_meta(allocation_answer(), meta_api, nullptr);
+}
+
+bool OutputPort::downstream_takes(GstBuffer *buffer, const FrameFormat &format, const FrameLayout &layout)
+{
+    if (!importer_) {
+        // Passthrough needs no allocation query of its own, unless there is such a device.
+        const bool may_import = std::ranges::any_of(v4l2_consumers_after(pad()), &V4l2Consumer::imports);
+        importer_ = V4l2Importer{may_import ? read_pool_request(pad(), allocation_answer(), format, policy()).importer
+                                            : std::nullopt};
+    }
+    if (importer_->layout && !is_importable_as(buffer, layout, *importer_->layout))
+        return false;
+    return has_default_planes(layout, format) ||
+           (gst_buffer_get_video_meta(buffer) && downstream_reads(GST_VIDEO_META_API_TYPE));
 }
 
 void OutputPort::leave_pool_to_upstream()
@@ -117,7 +153,10 @@ Owned<GstBuffer> OutputPort::acquire(const FrameFormat &format)
     if (flow != GST_FLOW_OK)
         throw Error(Error::Kind::Memory, "The output's pool gives no buffer (", gst_flow_get_name(flow), "). ",
                     pool_failure(pool_.get()));
-    return Owned<GstBuffer>(buffer);
+    Owned<GstBuffer> output(buffer);
+    clear_if_new(buffer);
+    export_v4l2_memories(buffer, v4l2_device_);
+    return output;
 }
 
 void OutputPort::choose_pool(const FrameFormat &format)
@@ -125,7 +164,9 @@ void OutputPort::choose_pool(const FrameFormat &format)
     static constexpr Awaited new_pool = {"the output's pool to be set up", "Run gst-opencl-doctor."};
     GstQuery *answer = allocation_answer();
     const auto wait = session().watch(new_pool);
-    Owned<GstBufferPool> pool = allocation().choose_output_pool(answer, format, pool_.get());
+    PoolRequest request = read_pool_request(pad(), answer, format, policy());
+    v4l2_device_ = request.v4l2_consumers.empty() ? -1 : request.v4l2_consumers.front().device;
+    Owned<GstBufferPool> pool = allocation().choose_output_pool(std::move(request), format, pool_.get());
     if (pool != pool_)
         forget_recent_imports();
     replace_pool(std::move(pool));

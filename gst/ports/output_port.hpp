@@ -28,6 +28,8 @@ public:
     // Downstream's answer to the allocation query for the pad's caps.
     GstQuery *allocation_answer();
     bool downstream_reads(GType meta_api);
+    // Whether an input buffer with this layout may go downstream as it is.
+    bool downstream_takes(GstBuffer *buffer, const FrameFormat &format, const FrameLayout &layout);
 
     // For passthrough, in which upstream may configure and use downstream's pool.
     void leave_pool_to_upstream();
@@ -40,6 +42,13 @@ private:
     void replace_pool(Owned<GstBufferPool> pool);
 
     Owned<GstQuery> answer_;
+    // What downstream_takes() has learnt since the last negotiation.
+    struct V4l2Importer {
+        std::optional<FixedLayout> layout;
+    };
+    std::optional<V4l2Importer> importer_;
+    // The device from which the pool's memory can be exported, or -1.
+    int v4l2_device_ = -1;
     // The pool was chosen for the present answer.
     bool pool_is_current_ = false;
     // Set after passthrough, in which upstream may have used downstream's pool. Upstream deactivates that pool when it

@@ -51,7 +51,8 @@ void Port::stop()
 
 Allocation Port::allocation() const
 {
-    return {pad_, session_.device(), policy_, warner_for(session_.owner(), Error::Kind::Memory)};
+    return {pad_, session_.device(), policy_, warner_for(session_.owner(), Error::Kind::Memory),
+            [this](const std::string &text) { session_.warn_once(Error::Kind::Memory, text); }};
 }
 
 void Port::report_copy(const BoundFrame &bound)

@@ -135,16 +135,35 @@ GST_START_TEST(the_offered_pool_honours_an_allocator_or_refuses_it)
 }
 GST_END_TEST
 
-GST_START_TEST(padding_without_a_meta_is_found_from_the_size)
+GST_START_TEST(a_bayer_frames_padding_is_found_from_the_size)
 {
     const Layout padded{.extra_stride = 24, .video_meta = false};
     EXPECT_RIGHT_PIXELS(Job({"clconvert", bayer_caps("rggb", 328, 48), video_caps("RGBA", 328, 48), padded}));
-    const std::string narrow = video_caps("NV12", 40, 22);
-    for (const std::string &output : {display, narrow}) {
+}
+GST_END_TEST
+
+// Each of these sizes is also that of a frame with longer rows.
+GST_START_TEST(spare_bytes_at_a_buffers_end_move_no_pixel)
+{
+    const std::string narrow = video_caps("NV12", 40, 22), raw = bayer_caps("rggb", 328, 48);
+    const Buffer frames[] = {make_frame(noise(narrow), {.video_meta = false}),
+                             make_bayer_frame(bayer_noise("rggb", 328, 48, 1), "rggb", {.video_meta = false})};
+    for (const auto &[frame, input, output, bytes] :
+         {std::tuple(frames[0].get(), narrow, display, 64 * 33),
+          std::tuple(frames[1].get(), raw, video_caps("RGBA", 328, 48), 329 * 48)}) {
         const Harness harness("clconvertscale");
-        harness.set_caps(narrow, output);
-        EXPECT_WITHIN(harness.measure(noise(narrow), {}, padded), 1, output);
-        EXPECT_TEXT(harness.messages(), "");
+        harness.set_caps(input, output);
+        const Picture expected =
+            read_picture(harness.process(Buffer(gst_buffer_ref(frame))).get(), harness.output_info());
+        Buffer larger(gst_buffer_new_allocate(nullptr, bytes, nullptr));
+        fill_bytes(larger.get(), 0xa5);
+        GstMapInfo map;
+        fail_unless(gst_buffer_map(frame, &map, GST_MAP_READ));
+        gst_buffer_fill(larger.get(), 0, map.data, map.size);
+        gst_buffer_unmap(frame, &map);
+        EXPECT_WITHIN(compare(read_picture(harness.process(std::move(larger)).get(), expected.info), expected), 0,
+                      input);
+        EXPECT_MENTION(harness.warnings(), "input-stride");
     }
 }
 GST_END_TEST
@@ -274,7 +293,8 @@ Suite *neighbours_suite()
     tcase_add_test(tests, a_tiled_va_surface_is_never_read_as_linear);
     tcase_add_test(tests, a_vendors_layout_meta_is_neither_relayed_nor_copied);
     tcase_add_test(tests, the_offered_pool_honours_an_allocator_or_refuses_it);
-    tcase_add_test(tests, padding_without_a_meta_is_found_from_the_size);
+    tcase_add_test(tests, a_bayer_frames_padding_is_found_from_the_size);
+    tcase_add_test(tests, spare_bytes_at_a_buffers_end_move_no_pixel);
     tcase_add_test(tests, rows_that_are_not_padded_at_all_are_found_too);
     tcase_add_test(tests, padding_that_the_size_does_not_tell_needs_input_stride);
     tcase_add_test(tests, a_tensors_properties_narrow_its_caps);

@@ -38,7 +38,8 @@ driver_test_depends = [test_driver_layer, gstopencl]
 # PoCL would compile each kernel again for each personality's work-group size.
 driver_env = test_env + {'POCL_WORK_GROUP_SPECIALIZATION': '0'}
 
-driver_tests = ['personalities', 'paths', 'imports', 'lifetimes', 'devices', 'cache', 'compilers', 'textures']
+driver_tests = ['personalities', 'paths', 'pools', 'imports', 'lifetimes', 'devices', 'cache', 'live',
+  'compilers', 'textures']
 joined = []
 if joins_tests
   sources = []

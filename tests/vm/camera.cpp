@@ -40,11 +40,12 @@ void watch_buffers(Camera *camera, const char *pad_name)
 
 Camera::Camera(const Route &route, int frames) : wanted_(frames)
 {
+    g_autofree gchar *camera = g_strdup_printf("v4l2src name=camera device=/dev/video%d num-buffers=%d %s",
+                                               route.multi_planar ? 2 : 0, frames ? frames : -1, moving_picture);
     // The camera may give its first two frames the same time, and with QoS the second would count as late.
     g_autofree gchar *line = g_strdup_printf(
-        "v4l2src name=camera device=/dev/video%d num-buffers=%d %s"
-        " ! capsfilter name=size caps=\"%s\" ! %s %s name=element qos=false %s ! %s ! %s name=sink sync=false",
-        route.multi_planar ? 2 : 0, frames ? frames : -1, moving_picture, input_caps(route.job).c_str(),
+        "%s ! capsfilter name=size caps=\"%s\" ! %s %s name=element qos=false %s ! %s ! %s name=sink sync=false",
+        route.source.empty() ? camera : route.source.c_str(), input_caps(route.job).c_str(),
         route.before_element.c_str(), route.job.element, route.properties.c_str(), route.job.output,
         route.sink.c_str());
     g_print("  %s: %s %s ! %s%s\n", g_getenv("TEST_DRIVER") ? g_getenv("TEST_DRIVER") : "PoCL",

@@ -41,6 +41,8 @@ struct Route {
     std::string sink = "fakevideosink";
     std::string before_element;
     bool multi_planar = false;
+    // What stands in the place of the camera, if anything. It must end after the right number of frames.
+    std::string source;
 };
 
 class Camera {

@@ -4,6 +4,10 @@
 #include "vm/camera.hpp"
 #include "vm/suites.hpp"
 
+#include <gst/allocators/gstfdmemory.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 using namespace faults;
 using namespace support;
 
@@ -192,6 +196,46 @@ GST_START_TEST(dma_bufs_of_the_plugins_pools_outlive_the_element)
 }
 GST_END_TEST
 
+// A GPU that shows the frames refuses other strides.
+GST_START_TEST(rows_of_the_plugins_dma_bufs_are_aligned_for_gpus)
+{
+    use_an_importing_driver();
+    const auto stride_with = [](const std::string &properties, const Downstream &downstream) {
+        const Harness harness("clconvertscale " + properties, downstream);
+        harness.set_caps(input_caps(yuy2_for_screen), "video/x-raw,format=BGRx,width=70,height=40,colorimetry=sRGB");
+        const Buffer output = harness.process(make_frame(picture(1)));
+        const GstVideoInfo info = harness.output_info();
+        expect_pixels(read_picture(output.get(), info), reference_convert(picture(1), info));
+        ck_assert(exporter_of(gst_buffer_peek_memory(output.get(), 0)) == "system");
+        return gst_buffer_get_video_meta(output.get())->stride[0];
+    };
+    ck_assert_int_eq(stride_with("", {}), 512);
+    ck_assert_int_eq(stride_with("stride-align=16", {}), 288);
+    ck_assert_int_eq(stride_with("output-memory=dma-heap", {.video_meta = false}), 280);
+}
+GST_END_TEST
+
+// As waylandsink does, with a pool of shared memory.
+GST_START_TEST(a_sink_that_copies_for_want_of_a_heap_is_warned_of)
+{
+    use_an_importing_driver();
+    const auto shared_memory = [](size_t size) {
+        const int fd = memfd_create("shared", MFD_CLOEXEC);
+        ck_assert_int_eq(ftruncate(fd, size), 0);
+        return gst_fd_allocator_alloc(Owned<GstAllocator>(gst_fd_allocator_new()).get(), fd, size,
+                                      GST_FD_MEMORY_FLAG_NONE);
+    };
+    keep_devices({});
+    Harness harness("clconvertscale", {.pool = Layout{.allocate = shared_memory}});
+    harness.set_caps(input_caps(yuy2_for_screen), for_screen);
+    for (int i = 0; i < 2; i++) {
+        harness.process(make_frame(picture(1)));
+        harness.relink({.pool = Layout{.allocate = shared_memory}});
+    }
+    expect_message(harness.warnings(), "Downstream copies.*/dev/dma_heap");
+}
+GST_END_TEST
+
 } // namespace
 
 void add_heap_tests(TCase *tests)
@@ -204,6 +248,8 @@ void add_heap_tests(TCase *tests)
     tcase_add_loop_test(tests, a_consumer_that_holds_many_frames_gets_them, 0, 2);
     tcase_add_test(tests, a_heap_that_runs_out_is_named_with_the_size);
     tcase_add_test(tests, a_heap_that_runs_out_in_mid_stream_is_not_swapped_for_another);
+    tcase_add_test(tests, rows_of_the_plugins_dma_bufs_are_aligned_for_gpus);
+    tcase_add_test(tests, a_sink_that_copies_for_want_of_a_heap_is_warned_of);
     tcase_add_test(tests, amlogics_contiguous_heap_is_preferred_to_system);
     tcase_add_test(tests, dma_bufs_of_the_plugins_pools_outlive_the_element);
 }

@@ -200,7 +200,12 @@ void watch_syncs()
 
 Syncs syncs_of(GstMemory *memory)
 {
-    return watched_syncs.value()[inode_of(gst_dmabuf_memory_get_fd(memory))];
+    return syncs_of(inode_of(gst_dmabuf_memory_get_fd(memory)));
+}
+
+Syncs syncs_of(ino_t dma_buf)
+{
+    return watched_syncs.value()[dma_buf];
 }
 
 const std::vector<QueuedFrame> &watch_v4l2_output()
@@ -243,6 +248,11 @@ void limit_heap(const std::string &name, size_t bytes)
 {
     limited_heap = "/dev/dma_heap/" + name;
     heap_limit = bytes;
+}
+
+bool is_from_limited_heap(ino_t dma_buf)
+{
+    return limited_heap_buffers.contains(dma_buf);
 }
 
 void become_ordinary_user()

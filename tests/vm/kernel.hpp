@@ -33,6 +33,7 @@ std::span<guint8> map_unsynchronised(GstMemory *memory);
 using Syncs = std::vector<guint64>;
 void watch_syncs();
 Syncs syncs_of(GstMemory *memory);
+Syncs syncs_of(ino_t dma_buf);
 
 // A frame of NV12 or NV12M that was queued on a V4L2 output as dma-bufs, read by the device's own format.
 struct QueuedFrame {
@@ -62,6 +63,7 @@ private:
 void keep_devices(const std::map<std::string, std::string> &new_to_existing);
 // Makes a heap run out like a contiguous one, which Debian's kernel lacks.
 void limit_heap(const std::string &name, size_t bytes);
+bool is_from_limited_heap(ino_t dma_buf);
 // From root to a user who may open the first camera and no other device.
 void become_ordinary_user();
 

@@ -17,6 +17,7 @@ static Suite *guest_suite()
         {"fences", guest::add_fence_tests},
         {"cpu-access", guest::add_cpu_access_tests},
         {"heaps", guest::add_heap_tests},
+        {"producers", guest::add_producer_tests},
         {"restarts", guest::add_restart_tests},
 #if GST_CHECK_VERSION(1, 26, 0)
         {"dma-drm", guest::add_dma_drm_tests},

@@ -12,6 +12,7 @@ void add_dma_drm_tests(TCase *tests);
 void add_fence_tests(TCase *tests);
 void add_cpu_access_tests(TCase *tests);
 void add_heap_tests(TCase *tests);
+void add_producer_tests(TCase *tests);
 void add_restart_tests(TCase *tests);
 
 } // namespace guest

@@ -39,6 +39,8 @@ GST_START_TEST(programs_are_cached)
         run({"cldeinterlace mode=interlaced fields=top deinterlace-method=linear", yuy2, for_screen});
     if (__i__ == 0)
         run(bayer_for_screen);
+    if (__i__ == 1)
+        run(i420_for_screen);
 }
 GST_END_TEST
 
