@@ -54,6 +54,11 @@ Executor::Executor(cl::Context context, cl::Device device, cl::CommandQueue queu
 void Executor::enqueue(const Plan &plan)
 {
     running_.clear();
+    // A user's code does not come back once it has been edited.
+    std::erase_if(kernels_, [&plan](const auto &entry) {
+        return entry.second.is_users &&
+               std::ranges::none_of(plan.nodes, [&](const Node &node) { return node.spec.signature() == entry.first; });
+    });
     if (kernels_.size() > most_kernel_objects)
         kernels_.clear();
     buffers_.make_room(own_resources_of(plan));
@@ -71,6 +76,7 @@ Executor::Kernel &Executor::kernel_for(const Node &node)
     if (const auto known = kernels_.find(spec.signature()); known != kernels_.end())
         return known->second;
     Kernel kernel = {cl::Kernel(spec.program()() ? spec.program() : find_program_(spec), spec.kernel_name().c_str())};
+    kernel.is_users = spec.program()() != nullptr;
     kernel.group = fit_group(node.transposed ? choice_.transposing_group() : choice_.group,
                              kernel.handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_),
                              device_.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>());

@@ -32,6 +32,7 @@ private:
     struct Kernel {
         cl::Kernel handle;
         GroupSize group = {};
+        bool is_users = false;
     };
 
     Kernel &kernel_for(const Node &node);

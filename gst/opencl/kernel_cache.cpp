@@ -171,13 +171,19 @@ void KernelCache::Shared::store_later(const std::shared_ptr<Program> &program)
 {
     if (const std::lock_guard lock(program->mutex_); program->is_on_disk_)
         return;
-    threads.queue([self = shared_from_this(), program] {
+    threads.queue([self = shared_from_this(), kept = std::weak_ptr(program)] {
+        const std::shared_ptr<Program> program = kept.lock();
+        if (!program)
+            return;
         std::unique_lock lock(program->mutex_);
         if (!self->has_built || std::exchange(program->is_on_disk_, true))
             return;
-        const BuiltProgram built = program->built_.value();
         lock.unlock();
-        self->builder.store(program->source, built);
+        try {
+            self->builder.store(program->source, program->built());
+        } catch (const std::exception &failure) {
+            GST_WARNING("not caching the program: %s", describe(failure).c_str());
+        }
     });
 }
 

@@ -85,7 +85,7 @@ BuiltProgram ProgramBuilder::compile(const ProgramSource &source) const
 }
 
 void ProgramBuilder::store(const ProgramSource &source, const BuiltProgram &program) const
-try {
+{
     if (source.includes_files() || !disk_.is_writable())
         return;
     const std::string head = concat(static_cast<char>(program.verdict), program.notes);
@@ -97,8 +97,6 @@ try {
         stored.insert(stored.end(), binaries.front().begin(), binaries.front().end());
     }
     disk_.store(key_of(source), stored);
-} catch (const std::exception &failure) {
-    GST_WARNING("not caching the program: %s", describe(failure).c_str());
 }
 
 } // namespace gstcl

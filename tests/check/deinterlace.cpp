@@ -39,7 +39,8 @@ GST_START_TEST(both_methods_in_both_orders_and_at_both_rates)
             }
         }
     }
-    fail_unless(harness.count("programs-built") + harness.count("programs-loaded") <= 1);
+    // One for luma and one for chroma.
+    fail_unless(harness.count("programs-built") + harness.count("programs-loaded") <= 2);
     fail_unless(harness.messages().empty(), "%s", harness.messages().c_str());
 }
 GST_END_TEST

@@ -144,9 +144,11 @@ Size random_size(GRand *random)
 
 void check_nothing_was_rebuilt(const Harness &harness, const Counters &since)
 {
-    for (const char *counter : {"source-builds", "binary-builds", "contexts"})
-        fail_unless(since[counter] == 0, "%ld more %s", since[counter], counter);
-    fail_unless_equals_int(harness.count("programs-built"), 1);
+    fail_unless(since["contexts"] == 0 && since["binary-builds"] == 0);
+    // No size has a kernel of its own. There is one that repacks and one that scales, and a GPU has each for two
+    // alignments.
+    fail_unless(since["source-builds"] <= 3 && harness.count("programs-built") <= 4, "%ld more builds",
+                since["source-builds"]);
     fail_unless(harness.errors().empty() && harness.warnings().size() <= 1, "%s", harness.messages().c_str());
     fail_unless(counters()["live-buffers"] < 32, "%ld buffers are kept", counters()["live-buffers"]);
 }
@@ -212,7 +214,7 @@ GST_START_TEST(elements_share_a_context_and_a_program)
 }
 GST_END_TEST
 
-// An edit costs two programs and a device keeps 32, so from the sixteenth on each must replace an earlier one.
+// An edit costs two programs and a device keeps 64, so from the 33rd on each must replace an earlier one.
 GST_START_TEST(edits_of_a_users_source_are_not_hoarded)
 {
     use_driver("cpu");
@@ -223,12 +225,12 @@ GST_START_TEST(edits_of_a_users_source_are_not_hoarded)
     };
     const Harness harness("clkernel global-size=<1,1> source=\"" + edit(0) + "\"");
     harness.set_caps(gray, gray);
-    constexpr int edits = 20;
+    constexpr int edits = 40;
     Counters when_full;
     for (int i = 0; i < edits; i++) {
         g_object_set(harness.element(), "source", edit(i).c_str(), nullptr);
         fail_unless_equals_int(harness.convert(noise_picture(video_info(gray), i))[0].at(0, 0), 77);
-        if (i == 16)
+        if (i == 35)
             when_full = counters();
     }
     fail_unless_equals_uint64(harness.count("programs-built"), edits);

@@ -139,7 +139,7 @@ GST_START_TEST(old_settings_run_until_the_new_kernel_is_ready)
     expect_unchanged(stream, before);
     hold_builds(false);
     expect_picture(stream.first_change(before), change.properties);
-    fail_unless_equals_string(stream.messages(GST_MESSAGE_ERROR).c_str(), "");
+    fail_unless(stream.messages(GST_MESSAGE_ERROR).empty());
 }
 GST_END_TEST
 
@@ -249,7 +249,7 @@ GST_START_TEST(wall_goes_on_while_a_pad_waits_for_its_kernel)
     set_properties(pad.get(), "method=lanczos");
     expect_unchanged(stream, before);
     hold_builds(false);
-    expect_picture(stream.first_change(before), "method=lanczos");
+    expect_picture(stream.first_change(before), "method=lanczos add-borders=false");
 }
 GST_END_TEST
 

@@ -289,14 +289,16 @@ bool CompositorInput::has_kernels(Session &session, const Frame &frame)
     const FrameFormat &output = *basis_.setup.output;
     const Canvas canvas = {&output.picture, target_.value_or(Planes({}, output.layout))};
     const bool is_ready = session.has_kernels(Urgency::Soon, [&](Planner &planner) {
-        // A picture that moves may uncover the background.
-        add_fill(planner, canvas, {whole(output.picture.size)});
         drawer_.add(planner, canvas, layer_, Planes({}, frame.layout).placeholder(), false);
     });
+    // A picture that moves may uncover the background.
+    const auto add_background = [&canvas](Planner &planner) {
+        add_fill(planner, canvas, {whole(canvas.picture->size)});
+    };
+    if (ready_layer_ && settings_.can_postpone() && !(session.has_kernels(Urgency::Soon, add_background) && is_ready))
+        throw Postponed();
     if (is_ready)
         ready_layer_ = layer_;
-    else if (ready_layer_ && settings_.can_postpone())
-        throw Postponed();
     return is_ready;
 }
 
