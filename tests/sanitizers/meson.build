@@ -8,14 +8,15 @@ add_test_setup('asan', timeout_multiplier: 2, env: sanitizer_env + {
   # GCC 12's __tls_get_addr interceptor takes a block that lies 16 bytes into a page for one with an old glibc's header,
   # and the leak check then crashes on the bounds that it read there.
   'ASAN_OPTIONS': 'allocator_may_return_null=1:use_sigaltstack=0:intercept_tls_get_addr=0',
+  # GStreamer's tracer also finds the objects that something still points to. It warns of them at gst_deinit().
+  'GST_TRACERS': 'leaks',
+  'GST_DEBUG': 'GST_TRACER:7',
+  'G_DEBUG': 'fatal-warnings',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + sanitizers_dir / 'lsan.supp',
   # LeakSanitizer finds a leak without the many restarts that make it show otherwise.
   'TEST_RESTARTS': '30',
   'UBSAN_OPTIONS': 'print_stacktrace=1',
 })
-
-# The tracer warns at gst_deinit(). It cannot share a run with LeakSanitizer: GStreamer 1.22 leaks a tracer's factory.
-add_test_setup('leaks', env: {'GST_TRACERS': 'leaks', 'GST_DEBUG': 'GST_TRACER:7', 'G_DEBUG': 'fatal-warnings'})
 
 glib_annotations = shared_module('glib-annotations', 'glib_annotations.cpp',
   dependencies: [gst_dep.partial_dependency(compile_args: true, includes: true), dl_dep],

@@ -16,4 +16,4 @@ sources = [Path(name).resolve() for name in sys.argv[1:]]
 for source in sources:
     print(re.split(r"^(?:using )?namespace\b", source.read_text(encoding="utf-8"), maxsplit=1, flags=re.MULTILINE)[0])
 for source in sources:
-    print(f'namespace {source.stem}_tests {{\n#include "{source}"\n}}')
+    print(f'namespace {source.stem}_tests {{\n#include "{source.parent.name}/{source.name}"\n}}')

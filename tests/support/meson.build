@@ -1,4 +1,4 @@
-support_deps = [gst_video_dep, gst_allocators_dep, gst_check_dep]
+support_deps = [gst_video_dep, gst_allocators_dep, gst_check_dep, opencl_dep, dl_dep]
 support_includes = include_directories('..')
 
 test_support_dep = declare_dependency(
@@ -16,9 +16,11 @@ test_support_dep = declare_dependency(
     'reference_layers.cpp',
     'reference_raw.cpp',
     'reference_warp.cpp',
+    'run_suite.cpp',
     'wall.cpp',
     include_directories: support_includes,
     dependencies: support_deps),
+  link_args: '-Wl,--wrap=gst_check_run_suite',
   include_directories: support_includes,
   dependencies: support_deps)
 
