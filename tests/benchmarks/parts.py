@@ -105,6 +105,7 @@ def _make_wall(name: str, wall: Wall, worker: Worker) -> Contender:
     each_pad: dict[str, str] = {}
     if name in OURS:
         memory, element = name, "clcompositor name=opencl"
+        each_pad = {"method": wall.method}
     elif name in CUDA_PEERS:
         memory, before, download = _arrangement(name)
         element, after = "cudacompositor name=peer", f"! {download}"
