@@ -19,6 +19,7 @@ static Suite *guest_suite()
         {"heaps", guest::add_heap_tests},
         {"producers", guest::add_producer_tests},
         {"restarts", guest::add_restart_tests},
+        {"tracer", guest::add_tracer_tests},
 #if GST_CHECK_VERSION(1, 26, 0)
         {"dma-drm", guest::add_dma_drm_tests},
 #endif

@@ -14,5 +14,6 @@ void add_cpu_access_tests(TCase *tests);
 void add_heap_tests(TCase *tests);
 void add_producer_tests(TCase *tests);
 void add_restart_tests(TCase *tests);
+void add_tracer_tests(TCase *tests);
 
 } // namespace guest
