@@ -63,21 +63,6 @@ typedef uint4 Codes;
 #define FIRST_THIRD s0001
 #define SECOND_THIRD s1122
 #define LAST_THIRD s2333
-#elif LANES == 8
-#define ucharH uchar4
-#define uintH uint4
-#define uintQ uint2
-#define LANE_NUMBERS ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
-#define LIST_LANES(f, v) f((v).s0), f((v).s1), f((v).s2), f((v).s3), f((v).s4), f((v).s5), f((v).s6), f((v).s7)
-#define NEXT_LANE s12345670
-#define PREVIOUS_LANE s70123456
-#define EACH_TWICE s00112233
-#define NEAREST_OTHER s71021324
-#define CELL_OF_WORD s01245600
-#define WORD_OF_CELL s00123345
-#define FIRST_THIRD s00011122
-#define SECOND_THIRD s23334445
-#define LAST_THIRD s55666777
 #else
 #define ucharH uchar8
 #define uintH uint8

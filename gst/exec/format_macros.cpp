@@ -61,7 +61,7 @@ std::vector<Macro> format_macros(const PixelFormat &format)
         {"GROUP_BIT(c, k)", each_component(group_bit)},
         {"IN_PLANE(p)", each_plane([&](size_t p) { return components_in(format, p); })},
         {"TILED", concat(format.tiling.has_value())},
-        {"Z_FLIPPED", concat(tiling.z_flipped)},
+        {"TILE_ORDER", concat(static_cast<int>(tiling.order))},
         {"TILE_BYTES(p)", each_plane([&](size_t p) { return tiling.row_bytes[p]; })},
         {"TILE_ROWS(p)", each_plane([&](size_t p) { return tiling.rows[p]; })},
     };

@@ -11,6 +11,8 @@
 namespace gstcl {
 namespace {
 
+constexpr std::string_view small_suffix = ":small";
+
 std::string tuning_key(const DeviceDescription &device)
 {
     return cache_key(device, "tuning", "");
@@ -68,15 +70,18 @@ std::optional<KernelChoice> parse_kernel_choice(const std::string &text)
             continue;
         if (colon == std::string::npos)
             return usual_choice(kind);
-        if (const auto group = parse_group(text.substr(colon + 1)))
-            return KernelChoice{kind, *group};
+        const bool is_small = text.ends_with(small_suffix);
+        if (const auto group =
+                parse_group(text.substr(colon + 1, text.size() - colon - 1 - (is_small ? small_suffix.size() : 0))))
+            return KernelChoice{kind, *group, is_small};
     }
     return std::nullopt;
 }
 
 std::string to_string(const KernelChoice &choice)
 {
-    return concat(to_string(choice.kind), ":", choice.group[0], "x", choice.group[1]);
+    return concat(to_string(choice.kind), ":", choice.group[0], "x", choice.group[1],
+                  choice.small_blocks ? small_suffix : "");
 }
 
 KernelChoice choose_kernels(const DeviceDescription &device)

@@ -11,6 +11,8 @@ namespace gstcl {
 struct KernelChoice {
     KernelKind kind = KernelKind::Portable;
     GroupSize group = {};
+    // As in DeviceTraits.
+    bool small_blocks = false;
 
     // A quarter turn has tall groups, so that they use up the cache lines that they touch.
     GroupSize transposing_group() const;
@@ -25,7 +27,7 @@ KernelChoice choose_kernels(const DeviceDescription &device);
 // Returns false if the program cache cannot be written.
 bool keep_kernel_choice(const DeviceDescription &device, const KernelChoice &choice);
 
-// These read and write a value of GST_OPENCL_KERNELS, such as "mobile" or "mobile:32x2".
+// These read and write a value of GST_OPENCL_KERNELS, such as "mobile", "mobile:32x2" or "mobile:32x2:small".
 std::optional<KernelChoice> parse_kernel_choice(const std::string &text);
 std::string to_string(const KernelChoice &choice);
 

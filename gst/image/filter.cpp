@@ -336,6 +336,11 @@ Taps make_taps(const Axis &axis, Grid in, Grid out, const Filtering &filtering)
     return taps;
 }
 
+double centre_of(const Axis &axis, Grid in, Grid out, int output)
+{
+    return Line(axis, in, out, {}, 0).centre(output);
+}
+
 Taps copying_taps(int first, int count)
 {
     Taps taps = {1, 1, std::vector<int>(count), std::vector(count, 1), std::vector(count, 1.0f)};

@@ -32,6 +32,8 @@ enum class Method {
 struct Cubic {
     double b = 0;
     double c = 0;
+
+    bool operator==(const Cubic &) const = default;
 };
 
 struct Filtering {
@@ -43,6 +45,8 @@ struct Filtering {
     double envelope = 2;
     // Takes the place of a cubic method's own B and C.
     std::optional<Cubic> cubic;
+
+    bool operator==(const Filtering &) const = default;
 };
 
 // B and C of a cubic method, or nothing for any other.
@@ -100,6 +104,9 @@ struct Taps {
 
 // GstVideoResampler is not used: it knows no window into the input, no siting, and widens filters in whole taps.
 Taps make_taps(const Axis &axis, Grid in, Grid out, const Filtering &filtering);
+
+// Where an output sample lies among the input's samples, in a progressive picture.
+double centre_of(const Axis &axis, Grid in, Grid out, int output);
 
 // Taps that take one sample each: `count` neighbours from `first` on.
 Taps copying_taps(int first, int count);

@@ -26,7 +26,7 @@ uint64_t tiled_plane_bytes(const PixelFormat &format, const Tiling &tiling, cons
     const int down = GST_VIDEO_TILE_Y_TILES(layout.planes[plane].stride);
     if (across * tiling.row_bytes[plane] < row_bytes(format, plane, layout.size.width) ||
         down * tiling.rows[plane] < plane_rows(format, plane, layout.size.height) ||
-        (tiling.z_flipped && across % 2 != 0))
+        (tiling.order == TileOrder::ZFlipped && across % 2 != 0))
         refuse(format, layout, plane, "does not fit the ", across, "x", down, " tiles that its stride gives");
     return static_cast<uint64_t>(across) * down * tiling.row_bytes[plane] * tiling.rows[plane];
 }

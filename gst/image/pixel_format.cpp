@@ -41,7 +41,7 @@ std::optional<PixelFormat> describe_tiled(const GstVideoFormatInfo &info)
     if (!format || (!z_flipped && info.tile_mode != GST_VIDEO_TILE_MODE_LINEAR))
         return std::nullopt;
     format->name = info.name;
-    Tiling tiling = {.z_flipped = z_flipped};
+    Tiling tiling = {.order = z_flipped ? TileOrder::ZFlipped : TileOrder::InRows};
     for (int plane = 0; plane < format->planes; plane++) {
         const TileSize tile = tile_size(info, plane);
         tiling.row_bytes[plane] = tile.row_bytes;

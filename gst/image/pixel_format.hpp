@@ -27,8 +27,11 @@ struct Component {
     std::vector<int> bits = {0};
 };
 
+// How tiles follow each other, and how the bytes lie within one. Intel's X and Y tiles are `InRows`.
+enum class TileOrder { InRows, ZFlipped, IntelTile4 };
+
 struct Tiling {
-    bool z_flipped = false;
+    TileOrder order = TileOrder::InRows;
     std::array<int, max_planes> row_bytes = {};
     std::array<int, max_planes> rows = {};
 };

@@ -14,6 +14,8 @@ struct DeviceTraits {
     bool is_cpu = false;
     // The texture unit can read the source's planes.
     bool image_views = false;
+    // Blocks take at most half the registers that they could, so that a GPU runs more of them at once.
+    bool small_blocks = false;
 
     DeviceTraits portable() const { return {KernelKind::Portable, is_cpu}; }
     bool operator==(const DeviceTraits &) const = default;

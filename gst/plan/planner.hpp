@@ -67,6 +67,7 @@ public:
     explicit Planner(const Context &context, Urgency urgency = Urgency::Now) : context_(context), urgency_(urgency) {}
 
     const DeviceTraits &traits() const { return context_.traits; }
+    Urgency urgency() const { return urgency_; }
     const ImageViews *views() const { return context_.views ? &context_.views() : nullptr; }
 
     void add(const Variants &variants);

@@ -101,7 +101,7 @@ Session::Resources::Resources(Session &session, std::shared_ptr<Device> opened,
               .counts = counts}),
       executor(device->context(), device->handle(), queue, choice,
                [this](const KernelSpec &spec) { return picker.program_of(spec); }),
-      planning{.traits = {choice.kind, device->is_cpu()},
+      planning{.traits = {.kind = choice.kind, .is_cpu = device->is_cpu(), .small_blocks = choice.small_blocks},
                .pick = std::bind_front(&KernelPicker::pick, &picker),
                .views = [this]() -> const ImageViews & {
                    return views ? *views : views.emplace(device->context(), device->handle());

@@ -11,6 +11,12 @@ constexpr Integer divide_up(Integer value, std::type_identity_t<Integer> divisor
     return (value + divisor - 1) / divisor;
 }
 
+// Unlike the operator, it rounds a negative value down too.
+constexpr int divide_down(int value, int divisor)
+{
+    return (value < 0 ? value - divisor + 1 : value) / divisor;
+}
+
 template <typename Integer>
 constexpr Integer round_up(Integer value, std::type_identity_t<Integer> multiple)
 {

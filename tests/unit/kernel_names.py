@@ -42,7 +42,7 @@ def read_files():
 
 def names_from_host():
     code = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "gst").rglob("*.cpp"))
-    return find(r'\.(?:define|value|slot_value)\("(\w+)"', code) | find(r'\.memory\("[^"]*", "(\w+)"', code)
+    return find(r'(?<!listing)(?<!listing_)\.(?:define|value|slot_value)\("(\w+)"', code) | find(r'\.memory\("[^"]*", "(\w+)"', code)
 
 
 def main():

@@ -64,9 +64,12 @@ void tune(Report &report, const std::string &device, const DeviceDescription &de
     for (const KernelKind kind : {KernelKind::Mobile, KernelKind::Desktop, KernelKind::Portable})
         if (kind != usual_kind(description))
             consider(usual_choice(kind));
+    // Only a GPU can tell whether it gains more from long loads or from the threads that spare registers allow.
+    if (best.kind == KernelKind::Mobile || best.kind == KernelKind::Desktop)
+        consider({best.kind, best.group, true});
     for (const GroupSize group : group_sizes)
         if (group != usual_choice(best.kind).group)
-            consider({best.kind, group});
+            consider({best.kind, group, best.small_blocks});
     g_unsetenv("GST_OPENCL_KERNELS");
 
     report.add_list("tuning", records);

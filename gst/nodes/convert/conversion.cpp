@@ -37,11 +37,7 @@ int lanes_of(const Pass &pass, KernelKind kind)
 {
     if (!pass.is_fast())
         return 1;
-    if (kind == KernelKind::Cpu || std::holds_alternative<ColumnSampler>(pass.sampler))
-        return 16;
-    // More lanes make longer loads and stores, up to the 16 bytes that a GPU moves at once, but take more registers.
-    const int pixel_bytes = std::max(widest_pixel(pass.step->source.format), widest_pixel(pass.step->target.format));
-    return std::holds_alternative<RepackSampler>(pass.sampler) && pixel_bytes <= 2 ? 8 : 4;
+    return kind == KernelKind::Cpu || std::holds_alternative<ColumnSampler>(pass.sampler) ? 16 : 4;
 }
 
 PassMemory memory_of(const Pass &pass, const Planes &source, const Planes &target)
@@ -98,6 +94,8 @@ void add_access(KernelSpec &spec, const Pass &pass, const DeviceTraits &traits, 
         return;
     spec.define("ON_CPU", traits.kind == KernelKind::Cpu);
     spec.define("SLOW_CONVERSIONS", traits.kind == KernelKind::Desktop);
+    if (pass.is_in_blocks())
+        return;
     spec.define("SPANS_MANY_ROWS", traits.kind == KernelKind::Cpu && spans_many_rows(pass.sampler));
     spec.define("ALIGNMENT", access.alignment);
     spec.define("EDGES", access.edges);
@@ -145,7 +143,9 @@ void add_views(KernelSpec &spec, const Picture &source, const Planes &planes)
 
 } // namespace
 
-Conversion::Conversion(const Scene &scene, const DeviceTraits &traits, LastingResources &lasting) : traits_(traits)
+Conversion::Conversion(const Scene &scene, const DeviceTraits &traits, LastingResources &lasting,
+                       std::shared_ptr<const BlockGrids> blocks)
+    : traits_(traits), blocks_(std::move(blocks))
 {
     Tables tables;
     // A spare slot loads from the tables without using the result, so they must not be empty.
@@ -155,7 +155,7 @@ Conversion::Conversion(const Scene &scene, const DeviceTraits &traits, LastingRe
             steps_.back().result = Planes::scratch(steps_.back().step->target);
         BuiltStep &built = steps_.emplace_back(BuiltStep{std::make_shared<const Step>(std::move(step))});
         uint64_t halfway_bytes = 0;
-        for (Pass &pass : passes_of(built.step, traits)) {
+        for (Pass &pass : blocks_ ? block_passes(built.step, blocks_) : passes_of(built.step, traits)) {
             BuiltPass &next = built.passes.emplace_back(BuiltPass{std::move(pass)});
             next.extent = add_stages({next.pass, traits.kind, lanes_of(next.pass, traits.kind), next.stages, tables,
                                       lasting, built.measurements});
@@ -203,7 +203,8 @@ void Conversion::add_nodes(Nodes &nodes, const BuiltPass &built, const Planes &s
         KernelSpec spec = frame_spec(traits_.is_cpu || (pass.is_fast() && traits_.kind == KernelKind::Desktop),
                                      {memory.source, step.source.format.planes}, {memory.target, target_buffers});
         add_access(spec, pass, traits_, access);
-        add_sizes(spec, pass, memory);
+        if (!pass.is_in_blocks())
+            add_sizes(spec, pass, memory);
         if (pass.is_textured())
             add_views(spec, step.source, memory.source);
         spec.memory("global const uint *", "tables", tables_);
@@ -217,8 +218,8 @@ void Conversion::add_nodes(Nodes &nodes, const BuiltPass &built, const Planes &s
              .is_edge = first_x != extent.first_x});
     };
 
-    // A CPU loads from any address at the same speed.
-    const bool is_for_gpu = pass.is_fast() && traits_.kind != KernelKind::Cpu;
+    // A CPU loads from any address at the same speed, and blocks are written for their planes' alignment.
+    const bool is_for_gpu = pass.is_fast() && !pass.is_in_blocks() && traits_.kind != KernelKind::Cpu;
     const int alignment = is_for_gpu ? alignment_of(pass, memory, extent.item_width) : 1;
     if (traits_.kind == KernelKind::Mobile && alignment > 1) {
         // On a small GPU the code for the edge would cost every work-item registers, so it has a launch of its own.

@@ -9,13 +9,16 @@ namespace gstcl {
 // never changes, and serves every frame that has this scene.
 class Conversion {
 public:
-    // Stages keep in `lasting` what outlasts the scene.
-    Conversion(const Scene &scene, const DeviceTraits &traits, LastingResources &lasting);
+    // Stages keep in `lasting` what outlasts the scene. Blocks take the place of the general kernels, and serve only
+    // planes with the alignment that they were made for.
+    Conversion(const Scene &scene, const DeviceTraits &traits, LastingResources &lasting,
+               std::shared_ptr<const BlockGrids> blocks = nullptr);
 
     // The alignment of the planes selects each kernel. The conversion must outlive the nodes.
     Nodes nodes(const Planes &source, const Planes &target) const;
 
     const DeviceTraits &traits() const { return traits_; }
+    const std::shared_ptr<const BlockGrids> &blocks() const { return blocks_; }
     std::vector<const Step *> steps() const;
     // Whether any pass has a fast kernel.
     bool is_fast() const;
@@ -45,6 +48,7 @@ private:
     void add_nodes(Nodes &nodes, const BuiltPass &built, const Planes &source, const Planes &target) const;
 
     DeviceTraits traits_;
+    std::shared_ptr<const BlockGrids> blocks_;
     std::vector<BuiltStep> steps_;
     Resource tables_;
 };

@@ -77,8 +77,9 @@ Levels flat_result(const Conversion &conversion, Levels levels)
 
 // One drawing of a scene, on frames of its own.
 struct TestDrawing {
-    TestDrawing(const Scene &scene, const DeviceTraits &traits, const Planes &source, const Planes &target)
-        : conversion(scene, traits, lasting), input(scene.source, source, 1),
+    TestDrawing(const Scene &scene, const DeviceTraits &traits, const Planes &source, const Planes &target,
+                const std::shared_ptr<const BlockGrids> &blocks = nullptr)
+        : conversion(scene, traits, lasting, blocks), input(scene.source, source, 1),
           output(scene.target, target, 2, static_cast<int>(scene.placements.size()))
     {
     }
@@ -114,9 +115,10 @@ SelfTest flat_test(const Scene &scene, const std::shared_ptr<TestDrawing> &drawi
             }};
 }
 
-SelfTest test_of(const Scene &scene, const DeviceTraits &traits, const Planes &source, const Planes &target)
+SelfTest test_of(const Scene &scene, const DeviceTraits &traits, const Planes &source, const Planes &target,
+                 const std::shared_ptr<const BlockGrids> &blocks = nullptr)
 {
-    const auto tested = std::make_shared<TestDrawing>(scene, traits, source, target);
+    const auto tested = std::make_shared<TestDrawing>(scene, traits, source, target, blocks);
     if (!tested->conversion.is_fast())
         return flat_test(scene, tested);
     return {tested->nodes(), tested->output.buffer(), [=](const Bytes &result, const RunNodes &run) {
@@ -135,9 +137,12 @@ SelfTest test_of(const Scene &scene, const DeviceTraits &traits, const Planes &s
 } // namespace
 
 std::function<SelfTest()> conversion_test(std::shared_ptr<const Scene> scene, const DeviceTraits &traits,
-                                          const Planes &source, const Planes &target)
+                                          const Planes &source, const Planes &target,
+                                          std::shared_ptr<const BlockGrids> blocks)
 {
-    return [=, scene = std::move(scene)] { return test_of(testable(*scene), traits, source, target); };
+    return [=, scene = std::move(scene), blocks = std::move(blocks)] {
+        return test_of(testable(*scene), traits, source, target, blocks);
+    };
 }
 
 } // namespace gstcl

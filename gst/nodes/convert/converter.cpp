@@ -12,6 +12,7 @@ void Converter::add(Planner &planner, const std::shared_ptr<const Scene> &scene,
                     const Planes &target)
 {
     if (std::exchange(scene_, scene) != scene) {
+        specialised_.reset();
         general_.reset();
         portable_.reset();
         lasting_.start_scene();
@@ -21,12 +22,18 @@ void Converter::add(Planner &planner, const std::shared_ptr<const Scene> &scene,
     Variants variants = {.general = [&] { return variant_of(general_, traits, source, target); }};
     if (traits.kind != KernelKind::Portable)
         variants.portable = [&] { return variant_of(portable_, traits.portable(), source, target); };
+    // What is built in case of a change must serve any geometry.
+    if (auto blocks =
+            planner.urgency() != Urgency::InCase ? blocks_.next_frame(scene, traits, source, target) : nullptr)
+        variants.specialised = [&, blocks] { return variant_of(specialised_, traits, source, target, blocks); };
     planner.add(variants);
 }
 
 void Converter::restart()
 {
     scene_.reset();
+    blocks_ = {};
+    specialised_.reset();
     general_.reset();
     portable_.reset();
     lasting_ = {};
@@ -44,15 +51,15 @@ bool Converter::can_view(const Planner &planner, const Planes &source)
 }
 
 Variant Converter::variant_of(std::optional<Conversion> &conversion, const DeviceTraits &traits, const Planes &source,
-                              const Planes &target)
+                              const Planes &target, const std::shared_ptr<const BlockGrids> &blocks)
 {
-    if (!conversion || conversion->traits() != traits) {
-        conversion.emplace(*scene_, traits, lasting_);
+    if (!conversion || conversion->traits() != traits || conversion->blocks() != blocks) {
+        conversion.emplace(*scene_, traits, lasting_, blocks);
         const GstDebugLevel level = std::exchange(has_logged_, true) ? GST_LEVEL_DEBUG : GST_LEVEL_INFO;
         GST_CAT_LEVEL_LOG(GST_CAT_DEFAULT, level, nullptr, "plan: %s", conversion->to_string().c_str());
     }
-    return {conversion->nodes(source, target), conversion->kernels(), [this, traits, &source, &target] {
-                return conversion_test(scene_, traits, source.placeholder(), target.placeholder());
+    return {conversion->nodes(source, target), conversion->kernels(), [this, traits, blocks, &source, &target] {
+                return conversion_test(scene_, traits, source.placeholder(), target.placeholder(), blocks);
             }};
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "nodes/convert/blocks/block_planner.hpp"
 #include "nodes/convert/conversion.hpp"
 #include "plan/planner.hpp"
 
@@ -17,12 +18,14 @@ public:
 private:
     bool can_view(const Planner &planner, const Planes &source);
     Variant variant_of(std::optional<Conversion> &conversion, const DeviceTraits &traits, const Planes &source,
-                       const Planes &target);
+                       const Planes &target, const std::shared_ptr<const BlockGrids> &blocks = nullptr);
 
     std::shared_ptr<const Scene> scene_;
     // Each is made when it is first considered for the scene.
+    std::optional<Conversion> specialised_;
     std::optional<Conversion> general_;
     std::optional<Conversion> portable_;
+    BlockPlanner blocks_;
     LastingResources lasting_;
     bool has_logged_ = false;
     const char *refusal_of_views_ = nullptr;

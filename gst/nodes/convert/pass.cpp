@@ -12,8 +12,6 @@
 namespace gstcl {
 namespace {
 
-using Mixing = MatrixOperation::Mixing;
-
 // Little-endian, with no sample that lies across two words, and with chroma at most halved.
 bool suits_fast_kernels(const PixelFormat &format)
 {
@@ -87,41 +85,15 @@ std::optional<DirectSampler> direct_sampler(const Step &step)
     return DirectSampler{*across, *down};
 }
 
-// Whether codes could move from one format to the other unchanged, given the right matrix.
-bool formats_repack(const Step &step, const DirectSampler &direct)
-{
-    const PixelFormat &from = step.source.format;
-    const PixelFormat &to = step.target.format;
-    const size_t shared = std::min(from.components.size(), to.components.size());
-    const auto same_depth = [](const Component &a, const Component &b) { return a.depth == b.depth; };
-    const bool averages_rows = from.y_shift() < to.y_shift() && direct.down.reduce[2] == 0.5f;
-    return std::holds_alternative<StoredReader>(step.reader) && std::holds_alternative<RoundingWriter>(step.writer) &&
-           step.operations.size() == 1 && from.model == to.model && from.x_shift() == to.x_shift() &&
-           (from.y_shift() == to.y_shift() || averages_rows) &&
-           std::equal(from.components.begin(), from.components.begin() + shared, to.components.begin(), same_depth);
-}
-
 std::optional<Pass> unscaled_pass(const std::shared_ptr<const Step> &step, KernelKind kind)
 {
     const auto direct = direct_sampler(*step);
     if (!direct)
         return std::nullopt;
-    const bool repacks = formats_repack(*step, *direct);
-    if (repacks && step->keeps_codes)
-        return Pass{step, RepackSampler{}};
     const bool enlarges_chroma = step->inputs({false, true}) != 0;
-    if (kind == KernelKind::Cpu && fixed_taps(*step) != 0 && (repacks || enlarges_chroma))
+    if (kind == KernelKind::Cpu && fixed_taps(*step) != 0 && enlarges_chroma)
         return Pass{step, TileSampler{true}};
-    if (!repacks)
-        return Pass{step, *direct};
-    // A change of range or balance uses the kernel for a change of matrix, so that each program has one kernel fewer.
-    Step mixing = *step;
-    auto &matrix = std::get<MatrixOperation>(mixing.operations.front());
-    if (step->source.format.model != ColourModel::Yuv || matrix.mixing != Mixing::WithinChroma)
-        return Pass{step, *direct};
-    matrix.mixing = Mixing::ChromaIntoAll;
-    const auto borrowed = direct_sampler(mixing);
-    return borrowed ? std::optional(Pass{std::make_shared<const Step>(std::move(mixing)), *borrowed}) : std::nullopt;
+    return Pass{step, *direct};
 }
 
 // The texture unit's weights have only 8 bits, so no curve may magnify its errors. Its channels have 8 or 16 bits, a
@@ -181,8 +153,11 @@ std::string describe_sampling(const Step &step, const Pass &first_pass)
     const Sampler &sampler = first_pass.sampler;
     if (const Warp *warp = warp_among(step.placements))
         return warp->correction.lens ? "warped by a lens" : warp->correction.map ? "warped by a map" : "warped";
+    if (const auto *blocks = std::get_if<BlockSampler>(&sampler))
+        return concat(blocks->grid->sliding ? "sliding" : "constant", " taps in blocks of ",
+                      to_string(blocks->grid->block));
     if (first_pass.is_unscaled())
-        return std::holds_alternative<RepackSampler>(sampler) ? "direct, repacked" : "direct";
+        return "direct";
     const auto most = [&](Direction direction) { return step.taps(step.placements.front(), {}, direction).most; };
     return concat(most(Direction::Across), "x", most(Direction::Down), " taps",
                   first_pass.writes_halfway ? " in two passes" : "", first_pass.is_textured() ? ", textured" : "");
@@ -215,8 +190,7 @@ bool Pass::is_textured() const
 
 bool Pass::is_unscaled() const
 {
-    return std::holds_alternative<RepackSampler>(sampler) || std::holds_alternative<DirectSampler>(sampler) ||
-           std::holds_alternative<MosaicSampler>(sampler);
+    return std::holds_alternative<DirectSampler>(sampler) || std::holds_alternative<MosaicSampler>(sampler);
 }
 
 bool Pass::reads_pairs() const
@@ -239,6 +213,14 @@ std::vector<Pass> passes_of(const std::shared_ptr<const Step> &step, const Devic
         if (auto passes = fast_passes(step, traits))
             return std::move(*passes);
     return portable_passes(step);
+}
+
+std::vector<Pass> block_passes(const std::shared_ptr<const Step> &step, const std::shared_ptr<const BlockGrids> &grids)
+{
+    std::vector<Pass> passes;
+    for (const BlockGrid &grid : *grids)
+        passes.push_back({step, BlockSampler{{grids, &grid}}});
+    return passes;
 }
 
 bool converts_directly(const Step &step)

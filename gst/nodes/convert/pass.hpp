@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image/frame_layout.hpp"
+#include "nodes/convert/blocks/block_choice.hpp"
 #include "nodes/convert/step.hpp"
 #include "plan/device_traits.hpp"
 
@@ -10,10 +11,12 @@ namespace gstcl {
 template <typename Value>
 using PerGridPair = std::array<Value, grid_pairs.size()>;
 
-// The samplers. Each has a file of its name in kernels/convert/sample.
+// The samplers. Each but the first has a file of its name in kernels/convert/sample.
 
-// Moves codes to another format unchanged.
-struct RepackSampler {};
+// Code that the host has written for this geometry. It makes the picture, or one of its bars.
+struct BlockSampler {
+    std::shared_ptr<const BlockGrid> grid;
+};
 
 // Converts a picture that keeps its size and orientation.
 struct DirectSampler {
@@ -69,7 +72,7 @@ struct TapSampler {
     int sampled_chroma = 0;
 };
 
-using Sampler = std::variant<RepackSampler, DirectSampler, MosaicSampler, NarrowSampler, TileSampler, ColumnSampler,
+using Sampler = std::variant<BlockSampler, DirectSampler, MosaicSampler, NarrowSampler, TileSampler, ColumnSampler,
                              RowSampler, WarpSampler, TapSampler>;
 
 // One kernel's work: a step's reader, operations and writer around a sampler.
@@ -81,6 +84,7 @@ struct Pass {
     std::optional<FrameLayout> reads_halfway;
 
     bool is_fast() const;
+    bool is_in_blocks() const { return std::holds_alternative<BlockSampler>(sampler); }
     bool is_textured() const;
     // An unscaled pass reads runs of neighbouring pixels. A pass that reads pairs loads two neighbouring samples at a
     // time, from anywhere in a buffer.
@@ -90,6 +94,8 @@ struct Pass {
 
 // The passes of a step are either all fast or all portable. Throws if a halfway picture would be beyond the limits.
 std::vector<Pass> passes_of(const std::shared_ptr<const Step> &step, const DeviceTraits &traits);
+
+std::vector<Pass> block_passes(const std::shared_ptr<const Step> &step, const std::shared_ptr<const BlockGrids> &grids);
 
 // Whether a fast kernel could make the target from runs of pixels, without taps.
 bool converts_directly(const Step &step);

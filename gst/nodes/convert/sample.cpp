@@ -41,17 +41,9 @@ void add_border(const PassBuilder &builder, const Slots &slots)
     builder.spec.value("border", to_floats(builder.step().border));
 }
 
-Extent add(const PassBuilder &builder, const RepackSampler &)
+Extent add(const PassBuilder &builder, const BlockSampler &sampler)
 {
-    const Step &step = builder.step();
-    const int highest_alpha = (1 << step.target.format.components.back().depth) - 1;
-    builder.spec.value("region", step.placements.front().region.corners());
-    builder.spec.value("alpha_code",
-                       static_cast<int>(std::lround(std::clamp(step.operate({})[3], 0.0, 1.0) * highest_alpha)));
-    add_reader(builder);
-    add_writer(builder);
-    builder.spec.include(kernels::sample_repack);
-    return whole_target(builder, 2);
+    return add_block_sampler(builder, sampler);
 }
 
 Extent add(const PassBuilder &builder, const DirectSampler &sampler)

@@ -25,6 +25,8 @@ struct PassBuilder {
 
 void add_reader(const PassBuilder &builder);
 void add_operations(const PassBuilder &builder);
+// The part of the writer that makes codes of values.
+void add_encoding(const PassBuilder &builder);
 void add_writer(const PassBuilder &builder);
 void add_warp(const PassBuilder &builder);
 
@@ -39,6 +41,8 @@ struct Extent {
     // A work-item is at the edge unless this many more pixels follow its own.
     int reach = 0;
 };
+
+Extent add_block_sampler(const PassBuilder &builder, const BlockSampler &sampler);
 
 // Adds all the stages of a pass, of which the sampler is the last.
 Extent add_stages(const PassBuilder &builder);

@@ -13,8 +13,8 @@ void add(const PassBuilder &builder, const RoundingWriter &)
     const auto is_byte = [](const Component &c) { return c.depth == 8 && c.bits[0] % 8 == 0; };
     // A matrix cannot make a value that is too large for an int, but a LUT can.
     const bool fits_int = !step.lut();
-    const bool rounds = builder.pass.is_fast() && !std::holds_alternative<RepackSampler>(builder.pass.sampler);
-    builder.spec.define("HAS_PLAIN_BYTES", builder.kind == KernelKind::Cpu && rounds && fits_int &&
+    const bool packs_cells = builder.pass.is_fast() && !builder.pass.is_in_blocks();
+    builder.spec.define("HAS_PLAIN_BYTES", builder.kind == KernelKind::Cpu && packs_cells && fits_int &&
                                                std::ranges::all_of(step.target.format.components, is_byte));
     builder.spec.include(kernels::write_rounded);
 }
@@ -52,14 +52,19 @@ void add(const PassBuilder &builder, const FloatWriter &)
 
 } // namespace
 
+void add_encoding(const PassBuilder &builder)
+{
+    builder.spec.describe("DST_", builder.step().target.format);
+    std::visit([&](const auto &writer) { add(builder, writer); }, builder.step().writer);
+}
+
 void add_writer(const PassBuilder &builder)
 {
     KernelSpec &spec = builder.spec;
     const Step &step = builder.step();
-    spec.describe("DST_", step.target.format);
     spec.define("BATCH", step.batch);
     spec.define("FOR_LATER_PASS", std::holds_alternative<FloatWriter>(step.writer));
-    std::visit([&](const auto &writer) { add(builder, writer); }, step.writer);
+    add_encoding(builder);
 }
 
 } // namespace gstcl

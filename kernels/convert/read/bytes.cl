@@ -2,29 +2,13 @@
 // Finds any sample of any format, byte by byte: tiles, bit streams, groups such as v210's, and unaligned frames.
 
 #include "common.cl"
+#include "convert/access/address.cl"
 #include "formats.cl"
 #include "frames.cl"
 
 FUNCTION uint byte_at(const int p, int column, int y, PARAMETERS)
 {
-    const int stride = PICK(src_stride, p);
-#if SRC_TILED
-    // The stride of a tiled plane holds its number of tiles across and down.
-    const int tiles_across = stride & 0xffff;
-    const int tile_x = (int)((uint)column / SRC_TILE_BYTES(p));
-    const int tile_y = (int)((uint)y / SRC_TILE_ROWS(p));
-#if SRC_Z_FLIPPED
-    // Two rows of tiles are stored together, as a Z and then a flipped Z. An odd last row is stored plainly.
-    const int upper = ((stride >> 16) & 1) != 0 && tile_y == (stride >> 16) - 1 ? 0 : (tile_x + 2) & ~3;
-    const int tile = (tile_y & ~1) * tiles_across + tile_x + ((tile_y & 1) != 0 ? 2 + (tile_x & ~3) : upper);
-#else
-    const int tile = tile_y * tiles_across + tile_x;
-#endif
-    const int at = ((tile - tile_y) * SRC_TILE_ROWS(p) + y - tile_x) * SRC_TILE_BYTES(p) + column;
-#else
-    const int at = y * stride + column;
-#endif
-    return SRC_DATA(p)[PICK(src_offset, p) + at];
+    return SRC_DATA(p)[source_address(p, column, y, src_offset, src_stride)];
 }
 
 FUNCTION uint code_at(const int c, int x, int y, PARAMETERS)

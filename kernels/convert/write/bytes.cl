@@ -2,6 +2,7 @@
 // Writes codes in any format and at any alignment, byte by byte.
 
 #include "common.cl"
+#include "convert/access/address.cl"
 #include "formats.cl"
 #include "frames.cl"
 
@@ -10,15 +11,15 @@ CONSTANT(FOR_LATER_PASS)
 
 FUNCTION void put_bytes(uint bits, const int count, const int p, int column, int row, PARAMETERS)
 {
-    global uchar *at =
-        DST_DATA(p) + (PICK(dst_offset, p) + row * PICK(dst_stride, p) + (BATCH ? SLOT * slot_bytes : 0));
-    at[column ^ DST_SWAP_MASK] = (uchar)bits;
+    global uchar *slot = DST_DATA(p) + (BATCH ? SLOT * slot_bytes : 0);
+#define BYTE_OF_TARGET(i) slot[target_address(p, (column + (i)) ^ DST_SWAP_MASK, row, dst_offset, dst_stride)]
+    BYTE_OF_TARGET(0) = (uchar)bits;
     if (count > 1)
-        at[(column + 1) ^ DST_SWAP_MASK] = (uchar)(bits >> 8);
+        BYTE_OF_TARGET(1) = (uchar)(bits >> 8);
     if (count > 2)
-        at[(column + 2) ^ DST_SWAP_MASK] = (uchar)(bits >> 16);
+        BYTE_OF_TARGET(2) = (uchar)(bits >> 16);
     if (count > 3)
-        at[(column + 3) ^ DST_SWAP_MASK] = (uchar)(bits >> 24);
+        BYTE_OF_TARGET(3) = (uchar)(bits >> 24);
 }
 
 // For a component that has its 1, 2 or 4 bytes to itself.

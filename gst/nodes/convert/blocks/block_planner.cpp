@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+#include "nodes/convert/blocks/block_planner.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace gstcl {
+namespace {
+
+// A smaller picture takes so little time in a general kernel that one of its own is not worth compiling.
+constexpr int fewest_block_pixels = 640 * 360;
+
+// Only the alignment of the planes selects code, and a pool's buffers may differ in the rest.
+PlaneLayouts alignments_of(const Planes &planes)
+{
+    PlaneLayouts layouts;
+    for (int p = 0; p < max_planes; p++)
+        layouts[p] = {static_cast<uint64_t>(planes[p].offset % 16), planes[p].stride % 16};
+    return layouts;
+}
+
+// All that selects a block's code, apart from the part of the source that is shown.
+auto picture_code_of(const Step &step)
+{
+    const Placement &placement = step.placements.front();
+    const auto meaning = [](const Picture &picture) {
+        return std::tuple(picture.format.name, picture.size, picture.cosited_x, picture.cosited_y);
+    };
+    // Tensors of one name differ in the order and number of their channels.
+    const Component &last = step.target.format.components.back();
+    return std::tuple(meaning(step.source), meaning(step.target), last.plane, last.bits, placement.picture,
+                      placement.orientation, step.filtering, step.fields, step.batch, step.is_warped(),
+                      step.keeps_codes, step.inputs(false), step.inputs(true), step.has_only_matrices(),
+                      step.writer.index(), step.reader.index());
+}
+
+BlockLimits limits_of(const DeviceTraits &traits)
+{
+    // A Mali has 64 registers, and runs twice as many threads with at most 32. Its compiler adds some to our count.
+    const bool is_mobile = traits.kind == KernelKind::Mobile;
+    const int most = is_mobile ? 52 : 96;
+    return {.on_cpu = traits.kind == KernelKind::Cpu,
+            .wanted_registers = traits.small_blocks ? most / 2 : most,
+            .most_registers = most,
+            .allows_sliding_taps = is_mobile};
+}
+
+} // namespace
+
+void BlockPlanner::take_scene(const Scene &scene)
+{
+    const Placement &placement = scene.placements.front();
+    const auto is_large = [](const Rect &rect) { return rect.width * rect.height >= fewest_block_pixels; };
+    std::vector<Step> steps =
+        is_large(placement.region) || is_large(placement.picture) ? steps_of(scene) : std::vector<Step>();
+    const std::optional<Step> before =
+        std::exchange(step_, steps.size() == 1 ? std::optional(steps.front()) : std::nullopt);
+    if (!scene_)
+        return;
+    if (!before || !step_ || picture_code_of(*before) != picture_code_of(*step_)) {
+        picture_age_ = region_age_ = 0;
+        made_for_.reset();
+    } else if (before->placements != step_->placements) {
+        region_age_ = 0;
+        // A zoom keeps its code, which takes longer to write than the rest of a frame's plan.
+        if (grids_ && made_for_)
+            grids_ = slid_to(*grids_, *step_, std::get<1>(*made_for_));
+        if (!grids_)
+            made_for_.reset();
+    }
+}
+
+std::shared_ptr<const BlockGrids> BlockPlanner::next_frame(const std::shared_ptr<const Scene> &scene,
+                                                           const DeviceTraits &traits, const Planes &source,
+                                                           const Planes &target)
+{
+    if (scene != scene_)
+        take_scene(*scene);
+    scene_ = scene;
+    BlockLimits limits = limits_of(traits);
+    limits.allows_constant_taps = region_age_ == frames_to_settle;
+    const bool has_settled = picture_age_ == frames_to_settle;
+    region_age_ = std::min(region_age_ + 1, frames_to_settle);
+    picture_age_ = std::min(picture_age_ + 1, frames_to_settle);
+    // With image views the user has asked for the texture unit.
+    if (!step_ || !has_settled || traits.kind == KernelKind::Portable ||
+        (traits.image_views && step_->placements.front().scales()))
+        return nullptr;
+
+    if (const std::tuple wanted(limits, alignments_of(source), alignments_of(target)); made_for_ != wanted) {
+        BlockGrids grids = block_grids(*step_, std::get<1>(wanted), std::get<2>(wanted), limits);
+        grids_ = grids.empty() ? nullptr : std::make_shared<const BlockGrids>(std::move(grids));
+        made_for_ = wanted;
+    }
+    return grids_;
+}
+
+} // namespace gstcl
