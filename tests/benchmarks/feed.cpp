@@ -50,9 +50,15 @@ void Feed::start()
     gst_segment_init(&segment, GST_FORMAT_TIME);
     gst_pad_set_active(source_.get(), TRUE);
     gst_pad_push_event(source_.get(), gst_event_new_stream_start("noise"));
-    if (!gst_pad_peer_query_accept_caps(source_.get(), job_.in_caps.get()))
+    // An element that takes only a GPU's memory gets that, from its pool.
+    if (memory_ == Memory::Pool && !gst_pad_peer_query_accept_caps(source_.get(), caps_.get())) {
+        const support::Caps wanted(gst_pad_peer_query_caps(source_.get(), nullptr));
+        if (gst_caps_get_size(wanted.get()) > 0)
+            gst_caps_set_features(caps_.get(), 0, gst_caps_features_copy(gst_caps_get_features(wanted.get(), 0)));
+    }
+    if (!gst_pad_peer_query_accept_caps(source_.get(), caps_.get()))
         throw std::runtime_error("the input's caps are refused");
-    gst_pad_push_event(source_.get(), gst_event_new_caps(job_.in_caps.get()));
+    gst_pad_push_event(source_.get(), gst_event_new_caps(caps_.get()));
     gst_pad_push_event(source_.get(), gst_event_new_segment(&segment));
     if (memory_ == Memory::Pool)
         allocate_ring_from_offered_pool();
@@ -87,7 +93,7 @@ void Feed::push()
 
 void Feed::allocate_ring_from_offered_pool()
 {
-    g_autoptr(GstQuery) query = gst_query_new_allocation(job_.in_caps.get(), TRUE);
+    g_autoptr(GstQuery) query = gst_query_new_allocation(caps_.get(), TRUE);
     GstBufferPool *pool = nullptr;
     guint size = 0;
     if (gst_pad_peer_query(source_.get(), query) && gst_query_get_n_allocation_pools(query) > 0)
@@ -104,8 +110,7 @@ void Feed::allocate_ring(GstBufferPool *pool, guint size)
     // A video pool makes no frames for Bayer caps.
     const support::Caps stored(gst_video_info_to_caps(&job_.in));
     // There is no maximum, since GL's pool keeps a buffer back.
-    gst_buffer_pool_config_set_params(config, (memory_ == Memory::Pool ? job_.in_caps : stored).get(), size, ring_size,
-                                      0);
+    gst_buffer_pool_config_set_params(config, (memory_ == Memory::Pool ? caps_ : stored).get(), size, ring_size, 0);
     gst_buffer_pool_config_add_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META);
     // A pool that refuses a configuration leaves one that it would accept.
     if (!gst_buffer_pool_set_config(pool, config))

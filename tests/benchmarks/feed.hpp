@@ -33,6 +33,7 @@ private:
 
     const Job &job_;
     const Memory memory_;
+    support::Caps caps_{gst_caps_copy(job_.in_caps.get())};
     support::Owned<GstPad> source_{gst_pad_new("src", GST_PAD_SRC)};
     support::Owned<GstBufferPool> pool_;
     std::array<GstBuffer *, ring_size> ring_{};

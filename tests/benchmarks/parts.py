@@ -18,7 +18,8 @@ from worker import CannotRun, Contender, Json, Timing, Worker, summary
 
 OURS = ("pool", "foreign", "wrapped")
 # The GPU's peers in each arrangement. One that is "mapped" leaves its output in the GPU's memory for the sink to map.
-CUDA_PEERS = ("cuda-pool", "cuda-pool-mapped", "cuda-foreign", "cuda-foreign-mapped")
+# In the "direct" one the source fills that memory too, as an application can.
+CUDA_PEERS = ("cuda-direct-mapped", "cuda-pool", "cuda-pool-mapped", "cuda-foreign", "cuda-foreign-mapped")
 GL_PEERS = ("gl-pool", "gl-pool-mapped", "gl-foreign", "gl-foreign-mapped")
 VIDEO_PEERS = ("videoconvertscale", "libyuv", *CUDA_PEERS, *GL_PEERS)
 TENSOR_PEERS = ("opencv-blob", "opencv-split")
@@ -58,7 +59,8 @@ def _our_pipeline(job: Job, memory: str) -> str:
 def _arrangement(name: str) -> tuple[str, str, str]:
     """The input's memory, and what stands before and after the work, for one of CUDA_PEERS or GL_PEERS."""
     api, memory, *mapped = name.split("-")
-    return memory, f"{api}upload", f"video/x-raw(memory:{api.upper()}Memory)" if mapped else f"{api}download"
+    download = f"video/x-raw(memory:{api.upper()}Memory)" if mapped else f"{api}download"
+    return ("pool", "identity", download) if memory == "direct" else (memory, f"{api}upload", download)
 
 
 def _make_contender(name: str, job: Job, worker: Worker) -> Contender:
