@@ -94,6 +94,36 @@ private:
     Warp warp_;
 };
 
+// How many points of a coarse grid over the picture have a source.
+int points_shown(const Placement &placement)
+{
+    constexpr int side = 16;
+    int count = 0;
+    for (int row = 0; row < side && placement.warp; row++)
+        for (int column = 0; column < side; column++)
+            if (has_source(
+                    *placement.warp, placement.region,
+                    {(column + 0.5) / side * placement.picture.width, (row + 0.5) / side * placement.picture.height}))
+                count++;
+    return count;
+}
+
+// A matrix and its negative are the same perspective, so its sign does not say which side of its horizon lies before
+// the camera. The other side would show the sky as a mirror image. The front is taken to be the side on which the
+// output shows more of the input, or else that of the output's centre.
+Placement in_perspective(const FlatPicture &flat, const Rect &canvas, Projective to_picture)
+{
+    auto &m = to_picture.m;
+    const auto show_with_sign = [&](bool negates) {
+        for (double &number : m)
+            number = negates ? -number : number;
+        return flat.show({.picture = canvas}, to_picture, area_of(no_bounds));
+    };
+    const Placement central = show_with_sign(m[6] * canvas.width / 2 + m[7] * canvas.height / 2 + m[8] < 0);
+    const Placement other = show_with_sign(true);
+    return points_shown(other) > points_shown(central) ? other : central;
+}
+
 } // namespace
 
 std::vector<Placement> Framing::place_warped(const FrameView &view, const FrameFormat &input,
@@ -107,7 +137,7 @@ std::vector<Placement> Framing::place_warped(const FrameView &view, const FrameF
         const Projective to_picture = Projective::of(to_rows.after(shift_by(0.5, 0.5)))
                                           .after(*perspective)
                                           .after(Projective::of(shift_by(-0.5, -0.5).after(rows_of(output))));
-        return {flat.show({.picture = canvas}, to_picture, area_of(no_bounds))};
+        return {in_perspective(flat, canvas, to_picture)};
     }
 
     // The output is turned clockwise, so the way back turns the other way, unless a flip lies between.

@@ -48,6 +48,9 @@ struct UserCodeSettings : Settings {
                                  ? earlier->job.user_task->program
                                  : session.compile(job.user_code, urgency);
         job.user_task = std::make_shared<UserTask>(program, values, session.device()->handle());
+        // A raw kernel's bytes are not ours to convert, so their tag stays unless the caps ask for another.
+        job.tone_mapping =
+            program->is_pixel_function() || !program->writes_output() ? ToneMapping::Auto : ToneMapping::None;
         std::ranges::copy(job.user_task->warnings, std::back_inserter(job.warnings));
     }
 

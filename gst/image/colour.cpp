@@ -71,15 +71,6 @@ ColourMatrix decoding(const PixelFormat &format, ColourModel model, GstVideoColo
     return spread.after(to_codes(format, ColourModel::Gray, range).inverse());
 }
 
-template <typename Function>
-std::vector<float> tabulate(Function function, GstVideoTransferFunction transfer)
-{
-    std::vector<float> curve(curve_steps + 1);
-    for (int i = 0; i <= curve_steps; i++)
-        curve[i] = static_cast<float>(function(transfer, std::pow(static_cast<double>(i) / curve_steps, 4)));
-    return curve;
-}
-
 } // namespace
 
 ColourMatrix ColourMatrix::after(const ColourMatrix &first) const
@@ -149,9 +140,11 @@ ColourMatrix between_primaries(GstVideoColorPrimaries from, GstVideoColorPrimari
     return rgb_to_xyz(to).inverse().after(rgb_to_xyz(from));
 }
 
-bool maps_tones(const Picture &input, const Picture &output, const ColourOptions &options)
+bool converts_signal(const Picture &input, const Picture &output, const ColourOptions &options)
 {
-    return options.allows_tone_mapping && is_hdr(input.colorimetry.transfer) && !is_hdr(output.colorimetry.transfer);
+    const GstVideoTransferFunction from = input.colorimetry.transfer;
+    const GstVideoTransferFunction to = output.colorimetry.transfer;
+    return options.allows_tone_mapping && from != to && (is_hdr(from) || is_hdr(to));
 }
 
 ColourMatrices colour_matrices(const Picture &input, const Picture &output, const ColourOptions &options)
@@ -185,7 +178,7 @@ ColourMatrices colour_matrices(const Picture &input, const Picture &output, cons
         matrices.decode = decoding(codes, in_model, in_range, in_matrix)
                               .after(to_codes(codes, ColourModel::Rgb, GST_VIDEO_COLOR_RANGE_0_255));
     }
-    if (options.converts_primaries && !maps_tones(input, output, options))
+    if (options.converts_primaries && !converts_signal(input, output, options))
         matrices.primaries = between_primaries(input.colorimetry.primaries, output.colorimetry.primaries);
     if (!input.format.has_alpha() || options.alpha_mode == GST_VIDEO_ALPHA_MODE_SET) {
         matrices.decode.alpha_factor = 0;
@@ -199,18 +192,19 @@ ColourMatrices colour_matrices(const Picture &input, const Picture &output, cons
 std::array<double, 4> code_values(uint32_t argb, const Picture &picture)
 {
     const auto channel = [argb](int shift) { return ((argb >> shift) & 0xff) / 255.0; };
+    std::array<double, 4> colour = {channel(16), channel(8), channel(0), channel(24)};
+    if (is_hdr(picture.colorimetry.transfer))
+        colour = ToHdr(Picture().colorimetry, picture.colorimetry).apply(colour);
     return encoding(picture.format, picture.format.model, picture.colorimetry.range, picture.colorimetry.matrix)
-        .apply({channel(16), channel(8), channel(0), channel(24)});
+        .apply(colour);
 }
 
-std::vector<float> decoding_curve(GstVideoTransferFunction transfer)
+std::vector<float> tabulate_curve(const std::function<double(double)> &curve)
 {
-    return tabulate(gst_video_transfer_function_decode, transfer);
-}
-
-std::vector<float> encoding_curve(GstVideoTransferFunction transfer)
-{
-    return tabulate(gst_video_transfer_function_encode, transfer);
+    std::vector<float> table(curve_steps + 1);
+    for (int i = 0; i <= curve_steps; i++)
+        table[i] = static_cast<float>(curve(std::pow(static_cast<double>(i) / curve_steps, 4)));
+    return table;
 }
 
 } // namespace gstcl

@@ -5,6 +5,7 @@
 #include "image/picture.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 namespace gstcl {
@@ -37,19 +38,23 @@ struct ColourOptions {
     bool linear_light = false;
     GstVideoAlphaMode alpha_mode = GST_VIDEO_ALPHA_MODE_COPY;
     double alpha_value = 1;
-    bool allows_tone_mapping = false;
+    // If this is false, the codes stay as they are between SDR, PQ and HLG.
+    bool allows_tone_mapping = true;
     std::shared_ptr<const Lut> lut;
     Balance balance;
     bool weights_by_alpha = false;
+    // The colours have been multiplied by alpha, and must stay so.
+    bool is_premultiplied = false;
 };
 
-bool maps_tones(const Picture &input, const Picture &output, const ColourOptions &options);
+// Whether the signal changes between SDR, PQ and HLG, in any direction. That also converts the primaries.
+bool converts_signal(const Picture &input, const Picture &output, const ColourOptions &options);
 
 // A conversion as four matrices, in the order in which they apply. Between them the colour is R'G'B'A from 0 to 1.
 struct ColourMatrices {
     ColourMatrix decode;
     // This also applies alpha-mode=mult, since both belong after the resampling. It leaves the primaries alone if a
-    // tone map converts them.
+    // change of signal converts them.
     ColourMatrix primaries;
     ColourMatrix balance;
     ColourMatrix encode;
@@ -64,13 +69,12 @@ ColourMatrix between_primaries(GstVideoColorPrimaries from, GstVideoColorPrimari
 // Float formats and tensors count as holding values from 0 to 1.
 ColourMatrices colour_matrices(const Picture &input, const Picture &output, const ColourOptions &options);
 
-// The codes of a full-range ARGB colour in the picture's format and colorimetry.
+// The codes of a full-range ARGB colour in the picture's format and colorimetry. In an HDR picture it counts as sRGB.
 std::array<double, 4> code_values(uint32_t argb, const Picture &picture);
 
 // A transfer function as a table. Entry i holds its value at (i / curve_steps) to the power of 4, which puts most
 // entries near black, where the functions are steepest.
 constexpr int curve_steps = 4096;
-std::vector<float> decoding_curve(GstVideoTransferFunction transfer);
-std::vector<float> encoding_curve(GstVideoTransferFunction transfer);
+std::vector<float> tabulate_curve(const std::function<double(double)> &curve);
 
 } // namespace gstcl

@@ -29,20 +29,25 @@ double weighted_sum(const std::array<double, 4> &weights, const std::array<doubl
     return std::inner_product(weights.begin(), weights.begin() + 3, colour.begin(), 0.0);
 }
 
-std::array<double, 4> displayed_light(std::array<double, 4> colour, bool is_hlg)
+// In cd/m².
+double display_peak(GstVideoTransferFunction transfer)
 {
-    for (int c = 0; c < 3; c++) {
-        const double signal = std::clamp(colour[c], 0.0, 1.0);
-        colour[c] =
-            is_hlg ? gst_video_transfer_function_decode(GST_VIDEO_TRANSFER_ARIB_STD_B67, signal) : light_of_pq(signal);
-    }
-    if (!is_hlg)
-        return colour;
-    // HLG holds the scene's light, and BT.2100's display raises its luminance to the power of 1.2.
-    const double gain = std::pow(weighted_sum({0.2627, 0.6780, 0.0593}, colour), 0.2);
+    return transfer == GST_VIDEO_TRANSFER_SMPTE2084 ? highest_pq
+           : is_hdr(transfer)                       ? usual_peak
+                                                    : ToneMap::reference_white;
+}
+
+// As a share of the display's peak.
+std::array<double, 4> displayed_light(std::array<double, 4> colour, GstVideoTransferFunction transfer)
+{
     for (int c = 0; c < 3; c++)
-        colour[c] *= gain * usual_peak / ToneMap::reference_white;
-    return colour;
+        colour[c] = light_of_signal(transfer, std::clamp(colour[c], 0.0, 1.0));
+    return transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67 ? with_system_gamma(colour, hlg_system_gamma) : colour;
+}
+
+ColourMatrix gain_of(double factor)
+{
+    return {{{{factor, 0, 0, 0}, {0, factor, 0, 0}, {0, 0, factor, 0}}}};
 }
 
 // Video's transfer functions, such as BT.709's, describe a camera. The display that goes with them is BT.1886's, with a
@@ -89,6 +94,43 @@ double DisplayCurve::signal_of(double light) const
     return light < toe ? slope * light : scale * std::pow(light + lift, exponent) - offset;
 }
 
+double DisplayCurve::light_of(double signal) const
+{
+    return signal < slope * toe ? signal / slope
+                                : std::max(std::pow((signal + offset) / scale, 1 / exponent) - lift, 0.0);
+}
+
+double light_of_signal(GstVideoTransferFunction transfer, double signal)
+{
+    return is_hdr(transfer) ? gst_video_transfer_function_decode(transfer, signal)
+                            : display_curve(transfer).light_of(signal);
+}
+
+std::array<double, 4> with_system_gamma(std::array<double, 4> colour, double gamma)
+{
+    for (int c = 0; c < 3; c++)
+        colour[c] = std::clamp(colour[c], 0.0, 1.0);
+    const double luminance = weighted_sum({0.2627, 0.6780, 0.0593}, colour);
+    return gain_of(luminance > 0 ? std::pow(luminance, gamma - 1) : 0).apply(colour);
+}
+
+ToHdr::ToHdr(const GstVideoColorimetry &from, const GstVideoColorimetry &to)
+    : from(from.transfer), to(to.transfer),
+      between_displays(between_primaries(from.primaries, to.primaries)
+                           .after(gain_of(display_peak(from.transfer) / display_peak(to.transfer))))
+{
+}
+
+std::array<double, 4> ToHdr::apply(std::array<double, 4> colour) const
+{
+    colour = between_displays.apply(displayed_light(colour, from));
+    if (to == GST_VIDEO_TRANSFER_ARIB_STD_B67)
+        colour = with_system_gamma(colour, 1 / hlg_system_gamma);
+    for (int c = 0; c < 3; c++)
+        colour[c] = gst_video_transfer_function_encode(to, std::clamp(colour[c], 0.0, 1.0));
+    return colour;
+}
+
 ToneMap::ToneMap(const Picture &hdr, const Picture &sdr)
     : is_hlg(hdr.colorimetry.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67),
       peak(
@@ -116,7 +158,9 @@ double ToneMap::compress(double light) const
 
 std::array<double, 4> ToneMap::apply(std::array<double, 4> colour) const
 {
-    colour = primaries.apply(displayed_light(colour, is_hlg));
+    const GstVideoTransferFunction transfer = is_hlg ? GST_VIDEO_TRANSFER_ARIB_STD_B67 : GST_VIDEO_TRANSFER_SMPTE2084;
+    colour =
+        primaries.after(gain_of(display_peak(transfer) / reference_white)).apply(displayed_light(colour, transfer));
     // A colour outside the gamut moves towards the gray of its luminance until no component is negative.
     const double gray = std::max(weighted_sum(luminances, colour), 0.0);
     const auto [dimmest, brightest] = std::minmax({colour[0], colour[1], colour[2]});

@@ -17,6 +17,28 @@ struct DisplayCurve {
     double slope = 0;
 
     double signal_of(double light) const;
+    double light_of(double signal) const;
+};
+
+// A signal's light, from 0 to 1: on the display for SDR and PQ, and in the scene for HLG.
+double light_of_signal(GstVideoTransferFunction transfer, double signal);
+
+// HLG holds the scene's light, and BT.2100's display of 1000 cd/m² raises its luminance to this power.
+constexpr double hlg_system_gamma = 1.2;
+// Clamps a colour of BT.2020 to 0..1, and scales it so that its luminance is raised to the power of `gamma`.
+std::array<double, 4> with_system_gamma(std::array<double, 4> colour, double gamma);
+
+// From SDR, PQ or HLG R'G'B' to that of an HDR picture, by BT.2408: the light on the display stays the same, and SDR's
+// white is the reference white. What is brighter than HLG's display is clipped.
+struct ToHdr {
+    ToHdr(const GstVideoColorimetry &from, const GstVideoColorimetry &to);
+
+    std::array<double, 4> apply(std::array<double, 4> colour) const;
+
+    GstVideoTransferFunction from;
+    GstVideoTransferFunction to;
+    // From the light of the input's display to that of the output's, each as a share of its peak.
+    ColourMatrix between_displays;
 };
 
 // From PQ or HLG R'G'B' to that of an SDR picture. kernels/convert/colour/tone_map.cl computes what apply() does.

@@ -43,7 +43,15 @@ Coordinates<Number> distorted(const Lens &lens, const Coordinates<Number> &ray)
     }
     const Number scale = (1 + rr * (k[0] + rr * (k[1] + rr * k[4]))) / (1 + rr * (k[5] + rr * (k[6] + rr * k[7])));
     const Number xy = ray.x * ray.y * 2;
-    return {ray.x * scale + xy * k[2] + (rr + xx * 2) * k[3], ray.y * scale + (rr + yy * 2) * k[2] + xy * k[3]};
+    const Coordinates<Number> bent = {ray.x * scale + xy * k[2] + (rr + xx * 2) * k[3],
+                                      ray.y * scale + (rr + yy * 2) * k[2] + xy * k[3]};
+    if (!lens.has_prism_or_tilt())
+        return bent;
+    const Number x = bent.x + rr * (k[8] + rr * k[9]);
+    const Number y = bent.y + rr * (k[10] + rr * k[11]);
+    const auto m = lens.tilt().m;
+    const Number depth = x * m[6] + y * m[7] + 1;
+    return {x * m[0] / depth, (x * m[3] + y * m[4]) / depth};
 }
 
 Point looked_up(const Correction &correction, const Point &place)
@@ -139,10 +147,27 @@ Affine Lens::from_rays() const
     return {{camera[0], 0, camera[2] + 0.5, 0, camera[1], camera[3] + 0.5}};
 }
 
+bool Lens::has_prism_or_tilt() const
+{
+    return std::any_of(distortion.begin() + 8, distortion.end(), [](double coefficient) { return coefficient != 0; });
+}
+
+// The product of OpenCV's two rotations and its projection, divided by its last number.
+Projective Lens::tilt() const
+{
+    const double cos_x = std::cos(distortion[12]);
+    const double cos_y = std::cos(distortion[13]);
+    const double tan_x = std::tan(distortion[12]);
+    const double tan_y = std::tan(distortion[13]);
+    return {{1 / cos_y, 0, 0, -tan_x * tan_y, 1 / cos_x, 0, tan_y / cos_x, -tan_x, 1}};
+}
+
 Point Warp::flat(Point output) const
 {
     const auto &m = to_flat.m;
     const double w = m[6] * output.x + m[7] * output.y + m[8];
+    if (w <= 0)
+        return {NAN, NAN};
     return {(m[0] * output.x + m[1] * output.y + m[2]) / w, (m[3] * output.x + m[4] * output.y + m[5]) / w};
 }
 
@@ -151,7 +176,10 @@ Point Warp::flat(Point output) const
 Extents Warp::flat(const Extents &output) const
 {
     const auto &m = to_flat.m;
-    if (!(output.x * m[6] + output.y * m[7] + m[8]).misses(0))
+    const Interval divisor = output.x * m[6] + output.y * m[7] + m[8];
+    if (divisor.high <= 0)
+        return {};
+    if (!divisor.misses(0))
         return {{-INFINITY, INFINITY}, {-INFINITY, INFINITY}};
     Extents extents;
     for (const double y : {output.y.low, output.y.high}) {
@@ -171,7 +199,8 @@ Point Warp::source(Point output) const
 
 Extents Warp::source(const Extents &output) const
 {
-    return source_of(*this, flat(output));
+    const Extents places = flat(output);
+    return is_hole(places) ? places : source_of(*this, places);
 }
 
 std::optional<Affine> Warp::affine() const

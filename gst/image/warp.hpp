@@ -33,12 +33,16 @@ struct Lens {
     // fx, fy, cx and cy of the real camera, and of the ideal one that would take the corrected picture.
     std::array<double, 4> camera = {1, 1, 0, 0};
     std::array<double, 4> ideal = {1, 1, 0, 0};
-    // k1, k2, p1, p2, k3, k4, k5 and k6 of a pinhole, or k1 to k4 of a fisheye.
-    std::array<double, 8> distortion = {};
+    // k1, k2, p1, p2, k3 to k6, s1 to s4, and tau x and y of a pinhole, or k1 to k4 of a fisheye.
+    std::array<double, 14> distortion = {};
 
     // From the corrected picture to the plane one unit before the camera, and from there to the input.
     Affine to_rays() const;
     Affine from_rays() const;
+    // Whether a pinhole has OpenCV's thin prism or tilted sensor, the last six coefficients.
+    bool has_prism_or_tilt() const;
+    // From that plane, after the distortion, onto the tilted sensor. m[1], m[2] and m[5] are 0, and m[8] is 1.
+    Projective tilt() const;
     bool operator==(const Lens &) const = default;
 };
 
@@ -64,8 +68,9 @@ struct Warp {
     // The part of the flat picture that the crop leaves.
     Area shown = {-0x1p40, -0x1p40, 0x1p41, 0x1p41};
 
+    // NaN behind the camera, which is where the divisor of `to_flat` is not positive.
     Point flat(Point output) const;
-    // NaN in a map's hole.
+    // NaN there too, and in a map's hole.
     Point source(Point output) const;
     // Bounds on what the two above return for any point in this part of the output.
     Extents flat(const Extents &output) const;

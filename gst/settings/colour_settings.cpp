@@ -23,9 +23,10 @@ bool holds_codes(const Lut &lut)
 void install_colour_properties(const PropertyInstaller &add)
 {
     using Self = ColourSettings;
-    add(&Self::tone_mapping, {"tone-mapping", "Tone mapping", "When PQ and HLG input is turned into SDR"},
+    add(&Self::tone_mapping,
+        {"tone-mapping", "Tone mapping", "Whether the signal is converted between SDR, PQ and HLG"},
         enum_type<ToneMapping>("GstClToneMapping",
-                               {{ToneMapping::Auto, "auto", "If the output is SDR or a tensor. 8 bits prefer SDR caps"},
+                               {{ToneMapping::Auto, "auto", "If the caps differ. An output of 8 bits prefers SDR"},
                                 {ToneMapping::Sdr, "sdr", "The same, and prefer SDR caps at any depth"},
                                 {ToneMapping::None, "none", "Never"}}));
     add(&Self::lut_location,

@@ -55,11 +55,11 @@ std::optional<Lens> lens_in(const WarpSettings &settings)
         settings.new_camera_matrix.empty() ? lens.camera : camera_in(settings.new_camera_matrix, "new-camera-matrix");
     const bool is_fisheye = lens.model == LensModel::Fisheye;
     const size_t count = distortion.size();
-    if (count != 0 && count != 4 && (is_fisheye || (count != 5 && count != 8)))
+    if (count != 0 && count != 4 && (is_fisheye || (count != 5 && count != 8 && count != 12 && count != 14)))
         throw Error(Error::Kind::Settings, "distortion has the length ", count,
                     is_fisheye ? ". With lens-model=fisheye, give it <k1,k2,k3,k4>."
-                               : ". Give it 4, 5 or 8 numbers in OpenCV's order: <k1,k2,p1,p2,k3,k4,k5,k6>. For a lens "
-                                 "with more, save its map and set remap-location.");
+                               : ". Give it 4, 5, 8, 12 or 14 numbers in OpenCV's order: "
+                                 "<k1,k2,p1,p2,k3,k4,k5,k6,s1,s2,s3,s4,tau_x,tau_y>.");
     if (!are_lens_numbers(distortion))
         throw Error(Error::Kind::Settings, "distortion is not all numbers. Give it the calibration's coefficients.");
     std::ranges::copy(distortion, lens.distortion.begin());
@@ -101,9 +101,8 @@ void install_warp_properties(const PropertyInstaller &add)
     add(&Self::lens_model, {"lens-model", "Lens model", "What the numbers of distortion mean"},
         enum_type<LensModel>("GstClLensModel", {{LensModel::Pinhole, "pinhole", "As cv2.calibrateCamera has them"},
                                                 {LensModel::Fisheye, "fisheye", "As cv2.fisheye.calibrate has them"}}));
-    add(&Self::distortion,
-        {"distortion", "Distortion",
-         "A pinhole's <k1,k2,p1,p2>, perhaps with k3 and then k4, k5 and k6; a fisheye's <k1,k2,k3,k4>"});
+    add(&Self::distortion, {"distortion", "Distortion",
+                            "A pinhole's 4, 5, 8, 12 or 14 coefficients, or a fisheye's 4, in OpenCV's order"});
     add(&Self::perspective, {"perspective", "Perspective",
                              "Nine numbers by rows, from the input to the output as cv2.warpPerspective takes them. "
                              "Unless it is empty, it replaces the crop, video-direction, rotation and fit"});

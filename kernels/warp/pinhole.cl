@@ -9,6 +9,13 @@
 PARAMETER(float4, numerator)
 PARAMETER(float4, denominator)
 PARAMETER(int, is_rational)
+PARAMETER(int, has_prism_or_tilt)
+// s1 to s4.
+PARAMETER(float4, prism)
+// Of the matrix that tilts the sensor: the factors of x and y on the diagonal, those in the divisor, and that of x in
+// y.
+PARAMETER(float4, tilt)
+PARAMETER(float, tilt_shear)
 
 FUNCTION Pixels corrected(floatN x, floatN y, const int is_run, PARAMETERS)
 {
@@ -18,5 +25,14 @@ FUNCTION Pixels corrected(floatN x, floatN y, const int is_run, PARAMETERS)
         scale /= 1.0f + rr * (denominator.x + rr * (denominator.y + rr * denominator.z));
     // The tangential terms, rearranged so that both coordinates share most of them.
     scale += x * denominator.w + y * numerator.w;
-    return FOUR(Pixels, x * scale + rr * (0.5f * denominator.w), y * scale + rr * (0.5f * numerator.w), x, y);
+    floatN across = x * scale + rr * (0.5f * denominator.w);
+    floatN down = y * scale + rr * (0.5f * numerator.w);
+    if (has_prism_or_tilt) {
+        across += rr * (prism.x + rr * prism.y);
+        down += rr * (prism.z + rr * prism.w);
+        const floatN inverse = 1.0f / (across * tilt.z + down * tilt.w + 1.0f);
+        down = (across * tilt_shear + down * tilt.y) * inverse;
+        across *= tilt.x * inverse;
+    }
+    return FOUR(Pixels, across, down, x, y);
 }

@@ -52,7 +52,9 @@ FUNCTION Places places_at(const int chroma, floatN x, floatN y, PARAMETERS)
     floatN u = by_row(IN_SLOT(to_flat_x), x, y);
     floatN v = by_row(IN_SLOT(to_flat_y), x, y);
     if (has_horizon) {
-        const floatN inverse = 1.0f / by_row(IN_SLOT(to_flat_w), x, y);
+        // What lies behind the camera has no place, like a hole in a map.
+        const floatN depth = by_row(IN_SLOT(to_flat_w), x, y);
+        const floatN inverse = depth > 0.0f ? 1.0f / depth : (floatN)(NAN);
         u *= inverse;
         v *= inverse;
     }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Tone mapping, LUTs, the balance, weighting by alpha and linear light.
 #include "check/lut_file.hpp"
+#include "support/overlays.hpp"
+#include "support/wall.hpp"
 
 #include <gst/video/colorbalance.h>
 
@@ -122,6 +124,51 @@ GST_START_TEST(sdr_is_preferred_in_8_bits_or_on_request)
     harness.set("input-colorimetry=bt709");
     EXPECT_MENTION(caps_for("video/x-raw"), "bt709");
     fail_if(output_text(harness).find("mastering") != std::string::npos);
+}
+GST_END_TEST
+
+// BT.2408 puts white at 58% of PQ and at 75% of HLG, which in 10 bits are the codes 573 and 721.
+GST_START_TEST(a_signal_never_changes_its_tag_alone)
+{
+    const std::string sdr = sdr_frame + bt709;
+    const auto [from, white, to, expected] =
+        std::array{std::tuple(sdr, 235.0, pq, 573), std::tuple(sdr, 235.0, hlg, 721),
+                   std::tuple(hdr_frame + hlg, 721.0, pq, 573), std::tuple(hdr_frame + pq, 573.0, hlg, 721)}[__i__];
+    const Harness harness("clconvertscale");
+    const double neutral = from == sdr ? 128 : 512;
+    const double luma = converted_flat(harness, from, hdr_frame + to, {white, neutral, neutral})[0].at(9, 9);
+    fail_unless(std::abs(luma - expected) <= 1, "white is %g", luma);
+    EXPECT_WITHIN(harness.measure(noise_picture(video_info(from), 1)), 1, from + " to " + to);
+}
+GST_END_TEST
+
+GST_START_TEST(what_is_drawn_on_an_hdr_picture_has_the_white_of_sdr)
+{
+    const Picture black = flat_picture(video_info(hdr_frame + pq), {64, 512, 512});
+    const Harness harness("clconvertscale border-color=0xffffffff masks=<<0,0,8,8>>");
+    harness.set_caps(hdr_frame + pq, hdr_frame + pq);
+    Buffer frame = make_frame(black);
+    const GstVideoInfo text = overlay_noise(8, 8, 1, true).info;
+    add_overlay(frame.get(), new_overlay(flat_picture(text, {255, 255, 255, 255}), {16, 0, 8, 8}, true));
+    add_overlay(frame.get(), new_overlay(flat_picture(text, {51, 51, 51, 51}), {32, 0, 8, 8}, true));
+    const Picture drawn = read_picture(harness.process(std::move(frame)).get(), black.info);
+    EXPECT_WITHIN(compare({drawn[0].at(4, 4), drawn[0].at(20, 4), drawn[0].at(36, 4)}, {573, 573, 64 + 509 / 5.0}), 1,
+                  "a mask, white text, and its edge");
+
+    Wall wall("clcompositor background=white", hdr_frame + pq);
+    const std::string tile = video_caps("NV12", 32, 24, bt709);
+    wall.push(wall.add(tile), make_frame(flat_picture(video_info(tile), {235, 128, 128})));
+    const Picture composed = wall.pull_picture();
+    EXPECT_WITHIN(compare(composed, flat_picture(composed.info, {573, 512, 512})), 1, "an SDR pad, and the background");
+}
+GST_END_TEST
+
+GST_START_TEST(a_pixel_function_is_tone_mapped_too)
+{
+    const Harness harness("clkernel source=\"float4 process(Input in, int2 at) { return read_pixel(in, at); }\"");
+    const Picture sdr = converted_flat(harness, hdr_frame + pq, sdr_frame, {573, 512, 512});
+    fail_unless(gst_video_colorimetry_matches(&sdr.info.colorimetry, "bt709"));
+    EXPECT_WITHIN(compare(sdr, flat_picture(sdr.info, {213, 128, 128})), 1, "reference white");
 }
 GST_END_TEST
 
@@ -362,6 +409,9 @@ Suite *colour_suite()
     suite_add_tcase(suite, sweeps);
     tcase_set_timeout(sweeps, 0);
     tcase_add_test(sweeps, sdr_is_preferred_in_8_bits_or_on_request);
+    tcase_add_loop_test(sweeps, a_signal_never_changes_its_tag_alone, 0, 4);
+    tcase_add_test(sweeps, what_is_drawn_on_an_hdr_picture_has_the_white_of_sdr);
+    tcase_add_test(sweeps, a_pixel_function_is_tone_mapped_too);
     tcase_add_loop_test(sweeps, a_balance_moves_without_a_compile, 0, 4);
     tcase_add_test(sweeps, white_on_transparent_black_stays_white);
     tcase_add_test(sweeps, reference_white_is_light_in_linear_light_too);

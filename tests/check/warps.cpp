@@ -4,6 +4,7 @@
 
 #include <glib/gstdio.h>
 
+#include <algorithm>
 #include <cmath>
 
 using namespace support;
@@ -135,6 +136,40 @@ GST_START_TEST(a_map_sets_the_size_and_a_nan_is_one_pixel_of_border)
 }
 GST_END_TEST
 
+// A view from above of a camera at (31.5, 30) whose horizon is its row 12. Only the rows before the camera see ground.
+GST_START_TEST(what_lies_behind_the_camera_is_border)
+{
+    Picture scene = flat_picture(video_info(camera), {80, 128, 128});
+    std::fill_n(scene[0].values.begin(), 64 * 12, 200);
+    const Harness harness("clconvertscale");
+    harness.set_caps(camera, camera);
+    // The matrix and its negative. OpenCV makes the last number 1, which puts the sky on the positive side.
+    for (const std::string matrix : {"<3,31.5,-472.5,0,30,-460,0,1,-12>", "<-3,-31.5,472.5,0,-30,460,0,-1,12>"}) {
+        harness.set("perspective=" + matrix);
+        const Picture above = harness.convert(scene);
+        fail_unless(above[0].at(31, 5) == 80 && above[0].at(31, 20) == 80, "%s", matrix.c_str());
+        for (int i = 64 * 31; i < 64 * 48; i++)
+            fail_unless(above[0].values[i] == 16, "%s shows %g", matrix.c_str(), above[0].values[i]);
+    }
+}
+GST_END_TEST
+
+// The kernel and the host's search for a mask's place each have the formulas.
+GST_START_TEST(a_mask_follows_a_thin_prism_and_a_tilted_sensor)
+{
+    const Harness harness("clconvertscale masks=<<44,30,6,6>> camera-matrix=<47,45,31.2,24.1> "
+                          "distortion=<-0.2,0.05,0,0,0,0,0,0,0.2,0.1,-0.3,0.1,0.3,-0.4>");
+    harness.set_caps(camera, camera);
+    Picture scene = flat_picture(video_info(camera), {80, 128, 128});
+    for (int i = 0; i < 36; i++)
+        scene[0].at(44 + i % 6, 30 + i / 6) = 200;
+    const auto brightest = [&] { return std::ranges::max(harness.convert(scene)[0].values); };
+    fail_unless_equals_int(brightest(), 80);
+    harness.set("masks=<>");
+    fail_unless_equals_int(brightest(), 200);
+}
+GST_END_TEST
+
 GST_START_TEST(a_strong_reduction_with_a_wide_method_does_not_alias)
 {
     const std::string fine = video_caps("NV12", 600, 600);
@@ -250,6 +285,8 @@ static Suite *warps_suite()
     tcase_add_loop_test(sweeps, other_readers_and_writers, 0, 8);
     tcase_add_test(sweeps, a_strong_reduction_with_a_wide_method_does_not_alias);
     tcase_add_test(tests, a_map_sets_the_size_and_a_nan_is_one_pixel_of_border);
+    tcase_add_test(tests, what_lies_behind_the_camera_is_border);
+    tcase_add_test(tests, a_mask_follows_a_thin_prism_and_a_tilted_sensor);
     tcase_add_test(tests, new_numbers_need_no_compiler);
     tcase_add_test(tests, absurd_numbers_give_a_frame);
     tcase_add_test(tests, bad_values_are_refused_by_name);

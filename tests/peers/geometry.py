@@ -48,8 +48,9 @@ class Positions(unittest.TestCase):
         self.assertTrue((tensor[outside] == (0, 0, 1)).all())
 
     def test_pinhole(self):
-        coefficients = np.array([-0.31, 0.12, 0.0011, -0.0007, -0.02, 0.05, -0.01, 0.004])
-        for count, alpha in (4, 0), (5, 0.5), (8, 1):
+        coefficients = np.array([-0.31, 0.12, 0.0011, -0.0007, -0.02, 0.05, -0.01, 0.004,
+                                 0.004, -0.002, -0.003, 0.001, 0.05, -0.08])
+        for count, alpha in (4, 0), (5, 0.5), (8, 1), (12, 0), (14, 0.5):
             distortion = coefficients[:count]
             ideal, _ = cv2.getOptimalNewCameraMatrix(CAMERA, distortion, SIZE, alpha)
             expected, _ = cv2.initUndistortRectifyMap(CAMERA, distortion, None, ideal, SIZE, cv2.CV_32FC2)

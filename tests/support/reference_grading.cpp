@@ -68,6 +68,30 @@ bool is_pq_or_hlg(const ColourSpace &space)
            space.colorimetry.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
 }
 
+// BT.2408: SDR's display is BT.1886's, or sRGB's, with its white at 203 cd/m². That light goes to the HDR display.
+Colour hdr_signal(const Colour &signal, const GstVideoColorimetry &from, const GstVideoColorimetry &to)
+{
+    Colour nits = nits_of(signal, from.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67);
+    const bool is_sdr =
+        from.transfer != GST_VIDEO_TRANSFER_ARIB_STD_B67 && from.transfer != GST_VIDEO_TRANSFER_SMPTE2084;
+    for (size_t c = 0; c < 3 && is_sdr; c++) {
+        double low = 0, high = 1;
+        for (int halving = 0; halving < 50; halving++)
+            (sdr_signal((low + high) / 2, from.transfer) < signal[c] ? low : high) = (low + high) / 2;
+        nits[c] = white_nits * low;
+    }
+    nits = PrimariesMatrix(from.primaries, to.primaries)(nits);
+    const bool to_hlg = to.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+    for (double &value : nits)
+        value = std::clamp(value, 0.0, to_hlg ? 1000.0 : 10000.0);
+    const double luminance = (0.2627 * nits[0] + 0.6780 * nits[1] + 0.0593 * nits[2]) / 1000;
+    for (double &value : nits) {
+        const double scene = value > 0 ? std::min(1.0, value / 1000 * std::pow(luminance, (1 - 1.2) / 1.2)) : 0;
+        value = to_hlg ? gst_video_transfer_function_encode(to.transfer, scene) : pq_of_nits(value);
+    }
+    return nits;
+}
+
 struct LutTable {
     int size = 0;
     Colour low = {0, 0, 0}, high = {1, 1, 1};
@@ -145,7 +169,11 @@ Colour within_cube(const LutTable &cube, const Colour &rgb)
 
 ColourMap reference_tone_map(const ColourSpace &from, const ColourSpace &to, const Settings &settings)
 {
-    if (settings.text("tone-mapping", "auto") == "none" || !is_pq_or_hlg(from) || is_pq_or_hlg(to))
+    if (settings.text("tone-mapping", "auto") == "none" || from.colorimetry.transfer == to.colorimetry.transfer)
+        return {};
+    if (is_pq_or_hlg(to))
+        return [=](const Colour &signal) { return hdr_signal(signal, from.colorimetry, to.colorimetry); };
+    if (!is_pq_or_hlg(from))
         return {};
     const bool is_hlg = from.colorimetry.transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
     const double peak = is_hlg ? 1000 : std::max(settings.number("peak", 1000), white_nits);

@@ -11,7 +11,8 @@ namespace support {
 
 using ColourMap = std::function<Colour(const Colour &)>;
 
-// Empty unless tones are mapped. A GstVideoInfo has no peak, so the settings give it as `peak=`, in cd/m².
+// Empty unless the signal changes between SDR, PQ and HLG. A GstVideoInfo has no peak, so the settings give it as
+// `peak=`, in cd/m².
 ColourMap reference_tone_map(const ColourSpace &from, const ColourSpace &to, const Settings &settings);
 
 // The LUT, whose file must be tidy, and then the balance.

@@ -28,12 +28,13 @@ void add(const PassBuilder &builder, const MatrixOperation &operation)
 const std::vector<float> &table_of(const CurveOperation &curve)
 {
     // Never destroyed: streaming threads may still run while the process exits.
-    static auto *const known = new std::map<std::pair<GstVideoTransferFunction, bool>, std::vector<float>>;
+    static auto *const known =
+        new std::map<std::pair<GstVideoTransferFunction, CurveOperation::Way>, std::vector<float>>;
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
-    std::vector<float> &table = (*known)[{curve.transfer, curve.encodes}];
+    std::vector<float> &table = (*known)[{curve.transfer, curve.way}];
     if (table.empty())
-        table = curve.encodes ? encoding_curve(curve.transfer) : decoding_curve(curve.transfer);
+        table = tabulate_curve([&curve](double value) { return curve.apply(value); });
     return table;
 }
 
@@ -41,6 +42,10 @@ void add(const PassBuilder &builder, const CurveOperation &curve)
 {
     builder.spec.define("CURVE_STEPS", curve_steps);
     builder.spec.value("curve_at", builder.tables.add(table_of(curve)));
+    const bool has_gamma = curve.system_gamma() != 1;
+    builder.spec.define("GAMMA_BEFORE", has_gamma && curve.encodes());
+    builder.spec.define("GAMMA_AFTER", has_gamma && !curve.encodes());
+    builder.spec.value("gain_exponent", static_cast<float>(curve.system_gamma() - 1));
     builder.spec.include(kernels::colour_curve);
 }
 

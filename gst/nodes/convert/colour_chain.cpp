@@ -71,8 +71,26 @@ PixelFormat ColourChain::prepared_format() const
 void ColourChain::decode(Builder &builder) const
 {
     builder.add(matrices_.decode);
-    if (maps_tones(input_, output_, options_))
+    if (!converts_signal(input_, output_, options_))
+        return;
+    // A curve is for the colour itself, and would bend its product with alpha.
+    if (options_.is_premultiplied)
+        builder.add(AlphaWeightOperation{.divides = true});
+    if (is_hdr(output_.colorimetry.transfer))
+        add_to_hdr(builder);
+    else
         builder.add(ToneOperation{ToneMap(input_, output_)});
+    if (options_.is_premultiplied)
+        builder.add(AlphaWeightOperation{.divides = false});
+}
+
+// The steps of ToHdr::apply().
+void ColourChain::add_to_hdr(Builder &builder) const
+{
+    const ToHdr conversion(input_.colorimetry, output_.colorimetry);
+    builder.add(CurveOperation{conversion.from, CurveOperation::Way::ToDisplay});
+    builder.add(conversion.between_displays);
+    builder.add(CurveOperation{conversion.to, CurveOperation::Way::FromDisplay});
 }
 
 void ColourChain::grade(Builder &builder) const
@@ -109,7 +127,8 @@ void ColourChain::add_before_resampling(Step &step) const
     Builder builder(step);
     decode(builder);
     if (options_.linear_light)
-        builder.add(CurveOperation{(maps_tones(input_, output_, options_) ? output_ : input_).colorimetry.transfer});
+        builder.add(
+            CurveOperation{(converts_signal(input_, output_, options_) ? output_ : input_).colorimetry.transfer});
     if (weights_by_alpha_)
         builder.add(AlphaWeightOperation{.divides = false});
 }
@@ -122,7 +141,7 @@ void ColourChain::add_after_resampling(Step &step, bool is_last) const
         builder.add(AlphaWeightOperation{.divides = true});
     builder.add(matrices_.primaries.after(to_written(step.sampled.format)));
     if (options_.linear_light)
-        builder.add(CurveOperation{output_.colorimetry.transfer, true});
+        builder.add(CurveOperation{output_.colorimetry.transfer, CurveOperation::Way::Encode});
     grade(builder);
     if (is_last)
         builder.add(to_written(output_.format).after(matrices_.encode));

@@ -30,6 +30,7 @@ private:
     class Builder;
 
     void decode(Builder &builder) const;
+    void add_to_hdr(Builder &builder) const;
     void grade(Builder &builder) const;
 
     const Picture &input_;

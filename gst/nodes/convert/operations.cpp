@@ -16,11 +16,29 @@ int MatrixOperation::inputs_for(int outputs) const
     return (mixing == Mixing::All ? colour_components : colours | chroma_components) | alpha;
 }
 
+double CurveOperation::system_gamma() const
+{
+    if (transfer != GST_VIDEO_TRANSFER_ARIB_STD_B67 || way == Way::Decode || way == Way::Encode)
+        return 1;
+    return encodes() ? 1 / hlg_system_gamma : hlg_system_gamma;
+}
+
+double CurveOperation::apply(double value) const
+{
+    const auto function = encodes()            ? gst_video_transfer_function_encode
+                          : way == Way::Decode ? gst_video_transfer_function_decode
+                                               : light_of_signal;
+    return function(transfer, std::clamp(value, 0.0, 1.0));
+}
+
 Colour CurveOperation::apply(Colour colour) const
 {
-    const auto function = encodes ? gst_video_transfer_function_encode : gst_video_transfer_function_decode;
+    if (encodes())
+        colour = with_system_gamma(colour, system_gamma());
     for (int c = 0; c < 3; c++)
-        colour[c] = function(transfer, std::clamp(colour[c], 0.0, 1.0));
+        colour[c] = apply(colour[c]);
+    if (!encodes())
+        colour = with_system_gamma(colour, system_gamma());
     return colour;
 }
 

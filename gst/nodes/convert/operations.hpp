@@ -32,11 +32,19 @@ struct MatrixOperation {
 };
 
 struct CurveOperation {
-    GstVideoTransferFunction transfer = GST_VIDEO_TRANSFER_UNKNOWN;
-    // True if it turns linear light into a signal, and false for the other way.
-    bool encodes = false;
+    // The first two are the transfer function itself, which for SDR and HLG describes a camera. The others lead to the
+    // light of a display, and back from that to PQ or HLG.
+    enum class Way { Decode, Encode, ToDisplay, FromDisplay };
 
-    int inputs_for(int outputs) const { return outputs; }
+    GstVideoTransferFunction transfer = GST_VIDEO_TRANSFER_UNKNOWN;
+    Way way = Way::Decode;
+
+    bool encodes() const { return way == Way::Encode || way == Way::FromDisplay; }
+    // HLG's display also raises the luminance to this power, after decoding or before encoding. Otherwise it is 1.
+    double system_gamma() const;
+    int inputs_for(int outputs) const { return system_gamma() == 1 ? outputs : outputs | colour_components; }
+    // The part that treats each component by itself.
+    double apply(double value) const;
     Colour apply(Colour colour) const;
 };
 

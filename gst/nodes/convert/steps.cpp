@@ -110,7 +110,10 @@ std::vector<Step> prepared_steps(const Step &single, const Scene &scene, const C
     }
     const Picture resized = {rgb16_format(single.target.format.has_alpha()), single.target.size};
     resample.target = resized;
-    resample.border = to_written(resized.format).apply(code_values(scene.options.border_argb, resized));
+    Picture as_encoded = resized;
+    as_encoded.colorimetry.transfer = single.target.colorimetry.transfer;
+    as_encoded.colorimetry.primaries = single.target.colorimetry.primaries;
+    resample.border = to_written(resized.format).apply(code_values(scene.options.border_argb, as_encoded));
     resample.writer = RoundingWriter{};
     resample.has_spare_bits = single.target.format.depth() <= 10;
     chain.add_after_resampling(resample, false);

@@ -76,6 +76,7 @@ LayerPlan plan_layer(const Layer &layer)
     if (needs_alpha) {
         plan.way = LayerPlan::Way::PatchWithAlpha;
         plan.premultiplied = layer.premultiplied;
+        scene.options.colour.is_premultiplied = layer.premultiplied && scene.source.format.has_alpha();
         scene.target = patch_with_alpha(scene);
         plan.area = in_whole_cells(layer.picture(), scene.target, scene.interlaced);
     } else if (layer.hides_what_is_below()) {

@@ -79,7 +79,7 @@ std::vector<Operation> sensor_operations(const RawOptions &raw)
 {
     if (raw.transfer == RawTransfer::None && raw.matrix.rows == ColourMatrix().rows)
         return {};
-    return {MatrixOperation{raw.matrix}, CurveOperation{transfer_function(raw.transfer), true}};
+    return {MatrixOperation{raw.matrix}, CurveOperation{transfer_function(raw.transfer), CurveOperation::Way::Encode}};
 }
 
 // The scene as it would be with a developed frame for its input.

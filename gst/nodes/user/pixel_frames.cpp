@@ -11,14 +11,15 @@ const PixelFormat &working_format()
     return *video_format(GST_VIDEO_FORMAT_RGBA64_LE);
 }
 
-// It has the transfer function and the primaries of `like`, so only the matrix and the range are converted.
-Picture working_picture(const Picture &like)
+// The function reads and returns the input's signal, with its transfer function and primaries. If the output has
+// another signal, that is converted afterwards.
+Picture working_picture(const Picture &input, Size size)
 {
-    return {working_format(),
-            like.size,
-            like.pixel_aspect,
-            {GST_VIDEO_COLOR_RANGE_0_255, GST_VIDEO_COLOR_MATRIX_RGB, like.colorimetry.transfer,
-             like.colorimetry.primaries}};
+    return {.format = working_format(),
+            .size = size,
+            .colorimetry = {GST_VIDEO_COLOR_RANGE_0_255, GST_VIDEO_COLOR_MATRIX_RGB, input.colorimetry.transfer,
+                            input.colorimetry.primaries},
+            .peak_luminance = input.peak_luminance};
 }
 
 // Dither is wanted only if the output has fewer bits than the element's own input. The working picture's 16 bits do not
@@ -36,8 +37,8 @@ void PixelFrames::add(Planner &planner, const UserProgram &program, const std::s
                       const Planes &source, const Planes &target, const AddUserKernels &add_kernels)
 {
     if (std::exchange(scene_, scene) != scene) {
-        reading_ = conversion(scene->source, working_picture(scene->source), *scene);
-        writing_ = conversion(working_picture(scene->target), scene->target, *scene);
+        reading_ = conversion(scene->source, working_picture(scene->source, scene->source.size), *scene);
+        writing_ = conversion(working_picture(scene->source, scene->target.size), scene->target, *scene);
     }
     const UserFrame input = {Planes::scratch(reading_->target), scene->source.size};
     const UserFrame output = {Planes::scratch(writing_->source), scene->target.size};

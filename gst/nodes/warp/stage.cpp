@@ -50,9 +50,9 @@ SlotNumbers numbers_of(const Step &step, const Placement &placement)
     const Affine to_units =
         warp.correction.is_set() ? to_kernel_units(warp.correction) : to_kernel_units({}).after(warp.to_frame);
     auto m = Projective::of(to_units).after(warp.to_flat).m;
-    // A projective matrix may be scaled freely. This keeps its numbers within a float's range, and gives an affine one
-    // a divisor of 1, which the kernel then leaves out.
-    const double scale = std::abs(m[6]) + std::abs(m[7]) > std::abs(m[8]) ? std::abs(m[6]) + std::abs(m[7]) : m[8];
+    // A projective matrix may be scaled by any positive number. This keeps its numbers within a float's range, and
+    // gives an affine one a divisor of 1, which the kernel then leaves out.
+    const double scale = std::max(std::abs(m[6]) + std::abs(m[7]), std::abs(m[8]));
     for (double &number : m)
         number /= scale;
     const Area &area = warp.shown;
@@ -146,10 +146,15 @@ void add_correction(const PassBuilder &builder, const Warp &warp)
                    within_floats({lens->distortion[0], lens->distortion[1], lens->distortion[2], lens->distortion[3]}));
         spec.include(kernels::warp_fisheye);
     } else if (lens) {
-        const auto [k1, k2, p1, p2, k3, k4, k5, k6] = lens->distortion;
+        const auto [k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4, tau_x, tau_y] = lens->distortion;
+        const auto tilt = lens->tilt().m;
         spec.value("numerator", within_floats({k1, k2, k3, 2 * p1}));
         spec.value("denominator", within_floats({k4, k5, k6, 2 * p2}));
         spec.value("is_rational", k4 != 0 || k5 != 0 || k6 != 0 ? 1 : 0);
+        spec.value("has_prism_or_tilt", lens->has_prism_or_tilt() ? 1 : 0);
+        spec.value("prism", within_floats({s1, s2, s3, s4}));
+        spec.value("tilt", within_floats({tilt[0], tilt[4], tilt[6], tilt[7]}));
+        spec.value("tilt_shear", static_cast<float>(tilt[3]));
         spec.include(kernels::warp_pinhole);
     }
 }

@@ -7,6 +7,11 @@
 #include "lanes.cl"
 
 CONSTANT(CURVE_STEPS)
+// For HLG's display, the colour is multiplied by its luminance to the power of `gain_exponent`, before or after the
+// table.
+CONSTANT(GAMMA_BEFORE)
+CONSTANT(GAMMA_AFTER)
+PARAMETER(float, gain_exponent)
 PARAMETER(int, curve_at)
 
 FUNCTION floatN look_up(floatN value, PARAMETERS)
@@ -18,10 +23,28 @@ FUNCTION floatN look_up(floatN value, PARAMETERS)
     return low + (FLOATS_IN(FOR_LANES(CURVE_ENTRY, step + 1)) - low) * (at - TO_FLOATS(step));
 }
 
+#if GAMMA_BEFORE || GAMMA_AFTER
+FUNCTION Pixels with_system_gamma(Pixels pixels, PARAMETERS)
+{
+    const floatN red = SATURATE(pixels.c0);
+    const floatN green = SATURATE(pixels.c1);
+    const floatN blue = SATURATE(pixels.c2);
+    const floatN luminance = red * 0.2627f + green * 0.6780f + blue * 0.0593f;
+    const floatN gain = exp2(log2(MOST(luminance, (floatN)(1e-20f))) * gain_exponent);
+    return FOUR(Pixels, red * gain, green * gain, blue * gain, pixels.c3);
+}
+#endif
+
 FUNCTION Pixels operate(Pixels pixels, PARAMETERS)
 {
+#if GAMMA_BEFORE
+    pixels = with_system_gamma(pixels, ARGUMENTS);
+#endif
     pixels.c0 = look_up(pixels.c0, ARGUMENTS);
     pixels.c1 = look_up(pixels.c1, ARGUMENTS);
     pixels.c2 = look_up(pixels.c2, ARGUMENTS);
+#if GAMMA_AFTER
+    pixels = with_system_gamma(pixels, ARGUMENTS);
+#endif
     return pixels;
 }
