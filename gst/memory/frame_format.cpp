@@ -111,6 +111,11 @@ FrameFormat parse_video(const GstCaps *caps)
     if (info.interlace_mode == GST_VIDEO_INTERLACE_MODE_FIELDS)
         refuse_caps(caps, "interlace-mode=fields is not supported. Use interleaved or alternate");
     check_limits(*pixels, size_in(structure), info.size);
+    // GStreamer replaces the site by its default unless the caps also have a colorimetry that it likes.
+    if (const char *site = gst_structure_get_string(structure, "chroma-site");
+        site && GST_VIDEO_INFO_IS_YUV(&info) &&
+        gst_video_chroma_site_from_string(site) != GST_VIDEO_CHROMA_SITE_UNKNOWN)
+        info.chroma_site = gst_video_chroma_site_from_string(site);
 
     FrameFormat format = {.video = info};
     format.picture = {.format = *pixels,

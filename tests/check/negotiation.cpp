@@ -142,6 +142,19 @@ GST_START_TEST(the_wish_of_another_branch_does_not_reach_the_recording)
 }
 GST_END_TEST
 
+GST_START_TEST(a_chroma_site_needs_no_colorimetry)
+{
+    const auto converted = [](const std::string &fields) {
+        const Harness harness("clconvert");
+        harness.set_caps(video_caps("NV12", 64, 48, fields), video_caps("BGRx", 64, 48));
+        return harness.convert(noise_picture(video_info(video_caps("NV12", 64, 48)), 1));
+    };
+    const Picture cosited = converted(",chroma-site=mpeg2");
+    EXPECT_WITHIN(compare(cosited, converted(",chroma-site=mpeg2,colorimetry=bt601")), 0, "mpeg2");
+    fail_if(compare(cosited, converted("")).within(8));
+}
+GST_END_TEST
+
 GST_START_TEST(size_follows_crop_and_orientation)
 {
     EXPECT_MENTION({negotiated("clconvertscale crop-left=4 crop-bottom=8", camera, "video/x-raw")},
@@ -316,6 +329,7 @@ Suite *negotiation_suite()
     tcase_add_test(tests, clscale_negotiates_as_videoscale);
     tcase_add_test(tests, clconvert_keeps_the_size_and_clscale_the_format);
     tcase_add_test(tests, the_wish_of_another_branch_does_not_reach_the_recording);
+    tcase_add_test(tests, a_chroma_site_needs_no_colorimetry);
     tcase_add_test(tests, size_follows_crop_and_orientation);
     tcase_add_test(tests, passthrough_needs_nothing_to_do);
     tcase_add_test(tests, passthrough_comes_and_goes_while_playing);

@@ -25,6 +25,10 @@ GstVideoInfo video_info(const GstCaps *caps)
 #endif
     if (!caps || !gst_video_info_from_caps(&info, caps))
         throw std::runtime_error(std::string("not video caps: ") + Owned<gchar>(gst_caps_to_string(caps)).get());
+    // GStreamer overlooks the site in caps without a colorimetry.
+    if (const char *site = gst_structure_get_string(gst_caps_get_structure(caps, 0), "chroma-site");
+        site && GST_VIDEO_INFO_IS_YUV(&info))
+        info.chroma_site = gst_video_chroma_site_from_string(site);
     return info;
 }
 
