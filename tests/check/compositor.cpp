@@ -289,6 +289,7 @@ GST_START_TEST(every_frame_is_that_of_a_fresh_compositor)
         {"crop-rect", {"<>", "<2.5,1,20,20>"}},
         {"height", {"-1", "0", "31"}},
         {"method", {"bilinear", "nearest-neighbour"}},
+        {"reference-size", {"<>", "<40,30>"}},
         {"operator", {"over", "source", "add"}},
         {"premultiplied", {"false", "true"}},
         {"sizing-policy", {"none", "keep-aspect-ratio"}},
