@@ -58,6 +58,16 @@ bool is_v4l2_element(GstElement *element)
     return g_object_class_find_property(G_OBJECT_GET_CLASS(element), "device-fd") != nullptr;
 }
 
+// In that mode the kernel copies each frame, into whatever pool downstream has offered.
+bool captures_by_reading(GstElement *v4l2_element)
+{
+    constexpr gint io_mode_rw = 1;
+    gint mode = 0;
+    if (g_object_class_find_property(G_OBJECT_GET_CLASS(v4l2_element), "io-mode"))
+        g_object_get(v4l2_element, "io-mode", &mode, nullptr);
+    return mode == io_mode_rw;
+}
+
 bool calls_itself_hardware(GstElement *element)
 {
     const char *classes = gst_element_get_metadata(element, GST_ELEMENT_METADATA_KLASS);
@@ -110,7 +120,7 @@ const char *cpu_work_on(GstBuffer *frame, GstElement *element, GstPad *source_pa
 
     const std::string_view memory = memory_kind_of(frame);
     if (is_v4l2_element(element))
-        return memory == "system" ? "v4l2" : nullptr;
+        return memory == "system" || captures_by_reading(element) ? "v4l2" : nullptr;
     // A source or a decoder has to write its frames somewhere, which is no copy.
     const bool by_cpu =
         memory == "system" || memory == "opencl" || (memory == "dmabuf" && !calls_itself_hardware(element));

@@ -68,6 +68,11 @@ GST_START_TEST(the_tracer_points_at_the_one_link_that_copies)
     const std::string one = copies_among_dma_bufs(
         traced_links({.job = yuy2_for_screen, .before_element = "videoflip name=flip video-direction=vert !"}));
     ck_assert_str_eq(one.c_str(), "flip.src element.sink flip new-frame");
+
+    const std::string read = copies_among_dma_bufs(
+        traced_links({.job = yuy2_for_screen,
+                      .source = "v4l2src name=camera io-mode=rw num-buffers=" + std::to_string(traced_frames)}));
+    ck_assert_str_eq(read.c_str(), "camera.src size.sink camera v4l2");
 }
 GST_END_TEST
 
