@@ -51,9 +51,9 @@ void Feed::start()
     gst_pad_set_active(source_.get(), TRUE);
     gst_pad_push_event(source_.get(), gst_event_new_stream_start("noise"));
     // An element that takes only a GPU's memory gets that, from its pool.
-    if (memory_ == Memory::Pool && !gst_pad_peer_query_accept_caps(source_.get(), caps_.get())) {
+    if (memory_ == Memory::Pool) {
         const support::Caps wanted(gst_pad_peer_query_caps(source_.get(), nullptr));
-        if (gst_caps_get_size(wanted.get()) > 0)
+        if (gst_caps_get_size(wanted.get()) > 0 && !gst_caps_can_intersect(wanted.get(), caps_.get()))
             gst_caps_set_features(caps_.get(), 0, gst_caps_features_copy(gst_caps_get_features(wanted.get(), 0)));
     }
     if (!gst_pad_peer_query_accept_caps(source_.get(), caps_.get()))
