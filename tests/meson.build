@@ -9,9 +9,9 @@ endif
 
 # The tests see only these of the installed plugins: scanning them all takes seconds, and minutes under emulation.
 stock_plugins = [
-  'app', 'autoconvert', 'autodetect', 'bayer', 'compositor', 'coreelements', 'coretracers', 'debug', 'debugutilsbad',
+  'analyticsoverlay', 'app', 'autoconvert', 'autodetect', 'bayer', 'compositor', 'coreelements', 'coretracers', 'debug', 'debugutilsbad',
   'deinterlace', 'imagefreeze', 'interlace', 'isomp4', 'jpeg', 'kms', 'multifile', 'nvcodec', 'pango', 'playback', 'png',
-  'rawparse', 'typefindfunctions', 'unixfd', 'video4linux2', 'videobox', 'videoconvert', 'videoconvertscale',
+  'rawparse', 'tensordecoders', 'typefindfunctions', 'unixfd', 'video4linux2', 'videobox', 'videoconvert', 'videoconvertscale',
   'videocrop', 'videofilter', 'videorate', 'videoscale', 'videotestsrc',
 ]
 stock_plugin_dir = meson.current_build_dir() / 'stock-plugins'
@@ -38,6 +38,7 @@ test_env = {
   # The installed scanner cannot load a plugin that was built with a sanitizer.
   'GST_REGISTRY_FORK': 'no',
   'POCL_CACHE_DIR': pocl_cache_dir,
+  'TEST_DETECTOR_RECIPES': meson.project_source_root() / 'docs' / 'detections.md',
 }
 if gst_dep.get_variable('prefix') == '/usr'
   # Meson has malloc() fill what it returns, which makes PoCL's compiler a third slower. The runs on other GStreamers

@@ -20,9 +20,8 @@ struct FrameView {
     // By the index of their regions.
     std::map<size_t, RegionAlignment> alignments;
     bool interlaced = false;
-    // For a frame that is drawn later than its buffers came: the masks that were in force then. They apply in addition
-    // to the present ones.
-    std::vector<Area> masks;
+    // What the masks hide, if the gray world has to leave it out of its measurement.
+    std::vector<Rect> masks;
 
     bool operator==(const FrameView &) const = default;
 };

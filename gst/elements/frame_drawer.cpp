@@ -21,6 +21,7 @@ GstEvent *FrameDrawer::map_navigation(GstEvent *event) const
 void FrameDrawer::stop()
 {
     pictures_.stop();
+    masks_ = {};
     overlays_.stop();
     drawing_.reset();
     drawn_for_.reset();
@@ -113,8 +114,12 @@ Owned<GstBuffer> FrameDrawer::draw(const std::shared_ptr<const Negotiated> &nego
                                                       "on. Put a clconvertscale before it."));
         view.cropped = whole(view.frame);
     }
+    const Masking masking = negotiated->job.masks.for_frame(input, caps_to_frame(view, negotiated->input));
+    // Any other scene stays the same while detections move, and so need not be planned again.
+    if (negotiated->job.options.raw.white_balance == WhiteBalance::GrayWorld)
+        view.masks = masking.rough_parts(view.frame);
     const Drawing &drawing = drawing_for(negotiated, std::move(view));
-    return make_frame(*negotiated, input, drawing, slots, [&](Submission &submission, const Planes &target) {
+    return make_frame(*negotiated, input, drawing, slots, masking, [&](Submission &submission, const Planes &target) {
         pictures_.add(submission, *negotiated, drawing, input_.bind(submission, source), target);
     });
 }
@@ -128,7 +133,10 @@ Owned<GstBuffer> FrameDrawer::draw_due(const std::shared_ptr<const Negotiated> &
     // The buffer that is at fault if BadFrame is thrown.
     const HeldFrame *suspect = &due->own();
     try {
-        const Drawing &drawing = drawing_for(negotiated, due->view());
+        const Drawing &drawing = drawing_for(negotiated, due->own().view);
+        Masking masking = negotiated->job.masks.for_any_frame(caps_to_frame(drawing.view, negotiated->input));
+        masking.deinterlaced = true;
+        due->add_masks_to(masking.shapes);
         Picture stored = format.picture;
         stored.size = due->own().layout.size;
         FieldTask task = {&stored, &drawing.scene->source, due->method, due->is_top, is_one_field(format)};
@@ -143,7 +151,7 @@ Owned<GstBuffer> FrameDrawer::draw_due(const std::shared_ptr<const Negotiated> &
             }
             pictures_.add_deinterlaced(submission.planner(), drawing, task, target);
         };
-        Owned<GstBuffer> output = make_frame(*negotiated, due->own().buffer.get(), drawing, {}, make_pixels);
+        Owned<GstBuffer> output = make_frame(*negotiated, due->own().buffer.get(), drawing, {}, masking, make_pixels);
         due->stamp(output.get());
         fields.pop();
         return output;
@@ -154,7 +162,8 @@ Owned<GstBuffer> FrameDrawer::draw_due(const std::shared_ptr<const Negotiated> &
 }
 
 Owned<GstBuffer> FrameDrawer::make_frame(const Negotiated &negotiated, GstBuffer *input, const Drawing &drawing,
-                                         std::span<const Detection> slots, const MakePixels &make_pixels)
+                                         std::span<const Detection> slots, const Masking &masking,
+                                         const MakePixels &make_pixels)
 {
     const bool blends = must_blend(negotiated, input);
     Owned<GstBuffer> output = output_.acquire(negotiated.output);
@@ -164,7 +173,7 @@ Owned<GstBuffer> FrameDrawer::make_frame(const Negotiated &negotiated, GstBuffer
         const Canvas canvas = {&negotiated.output.picture, output_.bind(submission, target)};
         make_pixels(submission, canvas.planes);
         Planner &planner = submission.planner();
-        paint_masks(planner, canvas, negotiated, drawing);
+        masks_.add(planner, drawing.scene, canvas.planes, masking);
         if (negotiated.job.draws_regions)
             outline_regions(planner, canvas, negotiated, drawing, input);
         if (blends)

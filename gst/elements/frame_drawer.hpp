@@ -41,7 +41,8 @@ private:
     using MakePixels = std::function<void(Submission &, const Planes &target)>;
 
     Owned<GstBuffer> make_frame(const Negotiated &negotiated, GstBuffer *input, const Drawing &drawing,
-                                std::span<const Detection> slots, const MakePixels &make_pixels);
+                                std::span<const Detection> slots, const Masking &masking,
+                                const MakePixels &make_pixels);
     std::vector<Detection> detections_for_slots(const Job &job, GstBuffer *input);
     void warn_of_regions(const Drawing &drawing);
 
@@ -50,6 +51,7 @@ private:
     InputPort &input_;
     OutputPort &output_;
     PicturePlanner pictures_;
+    MaskPainter masks_;
     OverlayLayers overlays_;
 
     // The last frame's drawing, and the negotiated value that it was made for.

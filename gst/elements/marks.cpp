@@ -4,7 +4,6 @@
 #include "metas/detections.hpp"
 #include "metas/movement.hpp"
 #include "nodes/paint/fill.hpp"
-#include "nodes/paint/pixelate.hpp"
 
 #include <algorithm>
 
@@ -20,16 +19,6 @@ int outline_thickness(Size frame)
 }
 
 } // namespace
-
-void paint_masks(Planner &planner, const Canvas &canvas, const Negotiated &negotiated, const Drawing &drawing)
-{
-    const Options &options = negotiated.job.options;
-    if (negotiated.job.mask_style == MaskStyle::Pixelate)
-        return add_pixelation(planner, canvas, drawing.covers);
-    for (const Cover &cover : drawing.covers)
-        add_fill(planner, canvas.slot(cover.slot),
-                 {cover.rect, paint_colour(options.border_argb, negotiated.output.picture, options.tensor)});
-}
 
 void outline_regions(Planner &planner, const Canvas &canvas, const Negotiated &negotiated, const Drawing &drawing,
                      GstBuffer *input)

@@ -15,18 +15,10 @@ std::shared_ptr<const Drawing> Negotiated::drawing_for(FrameView view) const
     Scene scene = {input.picture, output.picture, placements, view.interlaced && output.video, job.options};
     scene.source.size = view.frame;
     check_scene(scene);
-    std::vector<Area> areas = job.masks;
-    std::ranges::copy_if(view.masks, std::back_inserter(areas),
-                         [this](const Area &mask) { return std::ranges::count(job.masks, mask) == 0; });
-    for (const Area &area : areas) {
-        const Rect mask = enclosing(caps_to_frame(view, input).apply(area), whole(view.frame));
-        scene.masks.push_back(deinterlacing ? reach_of_deinterlacing(mask, scene.source) : mask);
-    }
+    scene.masks = view.masks;
     const bool changes_nothing = deinterlacing && is_identity(scene);
-    std::vector<Cover> covers = covers_of(scene);
-    return std::make_shared<Drawing>(Drawing{std::move(view), std::move(placements),
-                                             std::make_shared<Scene>(std::move(scene)), std::move(covers),
-                                             changes_nothing});
+    return std::make_shared<Drawing>(
+        Drawing{std::move(view), std::move(placements), std::make_shared<Scene>(std::move(scene)), changes_nothing});
 }
 
 bool Negotiated::describes_input_as(const Job &other) const
@@ -108,7 +100,7 @@ const char *Negotiated::find_obstacle() const
     const bool user_draws = job.user_task && job.user_task->program->writes_output();
     if (user_draws || deinterlacing || !is_identity(*plain_drawing->scene))
         return "the pixels change";
-    if (!job.masks.empty() || job.draws_regions)
+    if (job.masks.may_hide() || job.draws_regions)
         return "masks or regions are painted";
     if (names_overlay_feature(input_caps.get()) && !names_overlay_feature(output_caps.get()))
         return "overlays are blended";

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "nodes/paint/masks.hpp"
 #include "ports/field_queue.hpp"
 #include "settings/settings.hpp"
 
@@ -15,8 +14,6 @@ struct Drawing {
     // Where the input's picture goes. Metas follow these, even where a user's function makes the pixels.
     std::vector<Placement> placements;
     std::shared_ptr<const Scene> scene;
-    // The parts of the output that are painted over for the masks.
-    std::vector<Cover> covers;
     // The scene would only copy the deinterlaced frame, which can therefore be written straight into the output.
     bool changes_nothing = false;
 };

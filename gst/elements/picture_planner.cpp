@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/picture_planner.hpp"
 
-#include "elements/marks.hpp"
 #include "nodes/paint/fill.hpp"
 #include "nodes/paint/likely_changes.hpp"
 #include "support/log.hpp"
@@ -61,7 +60,8 @@ bool PicturePlanner::has_kernels(const Negotiated &negotiated)
             converter_.add(planner, drawing.scene, source, target);
         }
         const Canvas canvas = {&negotiated.output.picture, target};
-        paint_masks(planner, canvas, negotiated, drawing);
+        if (negotiated.job.masks.may_hide())
+            add_any_mask(planner, canvas);
         if (negotiated.job.draws_regions)
             add_fill(planner, canvas, {whole(canvas.picture->size)});
     });

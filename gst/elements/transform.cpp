@@ -257,11 +257,12 @@ void Transform::hold(const std::shared_ptr<const Negotiated> &negotiated, const 
 {
     const Frame frame = input_.frame_of(input, how.stored, negotiated->settings->input_stride);
     FrameView view = how.progressive_view(InputPort::view_of(frame));
-    view.masks = negotiated->job.masks;
+    const Affine to_progressive = {{1, 0, 0, 0, is_one_field(how.stored) ? 2.0 : 1.0, 0}};
+    Masking masking = negotiated->job.masks.for_frame(input, caps_to_frame(view, negotiated->input), to_progressive);
     // This throws if the buffer's metas are at fault, so that it is dropped before other frames take rows from it.
     drawer_.drawing_for(negotiated, view);
-    fields_.add({Owned<GstBuffer>(gst_buffer_ref(input)), frame.layout, std::move(view)}, how,
-                element_->segment.rate < 0);
+    fields_.add({Owned<GstBuffer>(gst_buffer_ref(input)), frame.layout, std::move(view), std::move(masking.shapes)},
+                how, element_->segment.rate < 0);
     settings_.confirm_provisionally();
 }
 

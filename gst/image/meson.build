@@ -12,6 +12,7 @@ core_sources += files(
   'pixel_format.cpp',
   'pixel_map.cpp',
   'polynomial.cpp',
+  'shape.cpp',
   'source_box.cpp',
   'tone_map.cpp',
   'warp.cpp',

@@ -12,6 +12,14 @@ bool misses_area(const Extents &extents, const Area &area, Point by)
 
 } // namespace
 
+std::array<Rect, 2> halves_of(const Rect &rect)
+{
+    const auto [x, y, width, height] = rect;
+    if (width >= height)
+        return {{{x, y, width / 2, height}, {x + width / 2, y, width - width / 2, height}}};
+    return {{{x, y, width, height / 2}, {x, y + height / 2, width, height - height / 2}}};
+}
+
 Rect around_passing(const Rect &all, int smallest_side, const std::function<bool(const Rect &)> &passes)
 {
     Rect found;
@@ -21,15 +29,10 @@ Rect around_passing(const Rect &all, int smallest_side, const std::function<bool
         parts.pop_back();
         if (part.empty() || intersect(part, found) == part || !passes(part))
             continue;
-        if (std::max(part.width, part.height) <= smallest_side) {
+        if (std::max(part.width, part.height) <= smallest_side)
             found = around_both(found, part);
-        } else if (part.width >= part.height) {
-            parts.push_back({part.x, part.y, part.width / 2, part.height});
-            parts.push_back({part.x + part.width / 2, part.y, part.width - part.width / 2, part.height});
-        } else {
-            parts.push_back({part.x, part.y, part.width, part.height / 2});
-            parts.push_back({part.x, part.y + part.height / 2, part.width, part.height - part.height / 2});
-        }
+        else
+            std::ranges::copy(halves_of(part), std::back_inserter(parts));
     }
     return found;
 }

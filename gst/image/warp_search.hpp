@@ -9,6 +9,9 @@
 
 namespace gstcl {
 
+// It cuts the longer side.
+std::array<Rect, 2> halves_of(const Rect &rect);
+
 // The smallest rectangle around the parts of `all` that pass the test. It halves `all` again and again, down to sides
 // of `smallest_side`, and skips each part that fails.
 Rect around_passing(const Rect &all, int smallest_side, const std::function<bool(const Rect &)> &passes);

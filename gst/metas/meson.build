@@ -2,6 +2,7 @@ plugin_sources += files(
   'analytics_library.cpp',
   'detections.cpp',
   'mapping_meta.cpp',
+  'mask_rules.cpp',
   'metas.cpp',
   'moved_detections.cpp',
   'movement.cpp',

@@ -63,14 +63,15 @@ FrameView Deinterlacing::progressive_view(FrameView view) const
     return view;
 }
 
-FrameView DueFrame::view() const
+void DueFrame::add_masks_to(std::vector<Shape> &masks) const
 {
-    FrameView view = own().view;
-    for (const HeldFrame *field : fields)
-        for (const Area &mask : field->view.masks)
-            if (std::ranges::count(view.masks, mask) == 0)
-                view.masks.push_back(mask);
-    return view;
+    for (auto field = fields.begin(); field != fields.end(); ++field) {
+        if (std::find(fields.begin(), field, *field) != field)
+            continue;
+        // The masks of the properties come first, and have seldom changed.
+        const std::vector<Shape> &held = (*field)->masks;
+        masks.insert(masks.end(), std::ranges::mismatch(held, masks).in1, held.end());
+    }
 }
 
 void DueFrame::stamp(GstBuffer *output) const

@@ -3,6 +3,7 @@
 
 #include "caps/field_caps.hpp"
 #include "caps/framing.hpp"
+#include "image/shape.hpp"
 #include "ports/port.hpp"
 
 #include <deque>
@@ -31,16 +32,18 @@ struct Deinterlacing {
 struct HeldFrame {
     Owned<GstBuffer> buffer;
     FrameLayout layout;
-    // The view of the progressive frame, with the masks that were in force when the buffer came.
+    // The view of the progressive frame.
     FrameView view;
+    // What was to be hidden of the buffer when it came, in the progressive frame's pixels.
+    std::vector<Shape> masks;
     HeldAs held;
 };
 
 // An output frame that is due: all the fields that it needs have come.
 struct DueFrame {
     const HeldFrame &own() const { return *fields[yadif_fields]; }
-    // The view of the frame's own buffer, with the masks of all the buffers that it is made from.
-    FrameView view() const;
+    // Adds to the present masks those of all the buffers that the frame is made from.
+    void add_masks_to(std::vector<Shape> &masks) const;
     // Corrects the times, flags and metas that the output has taken from its own buffer.
     void stamp(GstBuffer *output) const;
 

@@ -3,15 +3,13 @@
 
 #include "caps/framing.hpp"
 #include "caps/hdr_caps.hpp"
-#include "metas/detections.hpp"
+#include "metas/mask_rules.hpp"
 #include "plan/scene.hpp"
 
 namespace gstcl {
 
 struct UserCode;
 struct UserTask;
-
-enum class MaskStyle { Fill, Pixelate };
 
 // What an element's settings ask for, once they have been checked and translated into the types that planning and
 // drawing take.
@@ -24,9 +22,7 @@ struct Job {
     int input_bits = 0;
     // Says when SDR caps are preferred for an HDR input.
     ToneMapping tone_mapping = ToneMapping::None;
-    // As the property has them until review(), and from then on in the coordinates of the input's caps.
-    std::vector<Area> masks;
-    MaskStyle mask_style = MaskStyle::Fill;
+    MaskRules masks;
     bool draws_regions = false;
     DetectionFilter regions;
     // Set by clkernel alone: its code, and once that has been compiled, what is run on each frame.

@@ -152,7 +152,9 @@ bool LiveSettings::fall_back(const Error &error)
 LiveSettings::Properties LiveSettings::suspects(const Error &error, const Settings &older)
 {
     const bool blames_safeguard = dynamic_cast<const FaultySafeguard *>(&error) != nullptr;
-    const auto is_suspect = [=](const Property *property) { return property->is_safeguard == blames_safeguard; };
+    const auto is_suspect = [=](const Property *property) {
+        return property->is_safeguard == blames_safeguard && !property->is_never_faulty;
+    };
     Properties found = std::ranges::any_of(retried_, is_suspect) ? retried_ : differences(*in_force_, older);
     if (found.size() != 1 || !found.front()->yields_alone)
         std::erase_if(found, std::not_fn(is_suspect));

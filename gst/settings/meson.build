@@ -4,6 +4,7 @@ plugin_sources += files(
   'converter_settings.cpp',
   'file_value.cpp',
   'live_settings.cpp',
+  'mask_settings.cpp',
   'picture_settings.cpp',
   'properties.cpp',
   'raw_settings.cpp',

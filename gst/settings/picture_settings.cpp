@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace gstcl {
 namespace {
@@ -76,31 +75,7 @@ std::optional<Size> reference_size_in(const Numbers &numbers)
     return Size{static_cast<int>(numbers[0]), static_cast<int>(numbers[1])};
 }
 
-std::vector<Area> masks_in(const NumberLists &masks)
-{
-    // Each mask costs a kernel launch for every frame.
-    constexpr size_t most_masks = 256;
-    if (masks.size() > most_masks)
-        throw FaultySafeguard(concat("masks has ", masks.size(), " rectangles. Give it at most ", most_masks, "."));
-    std::vector<Area> areas;
-    for (const Numbers &numbers : masks) {
-        const auto area = area_in(numbers);
-        if (!area)
-            throw FaultySafeguard(concat("Entry ", areas.size() + 1, " of masks is no rectangle. Give masks as ",
-                                         "<<x,y,width,height>,...>, with sides from 1 to ", max_side,
-                                         ", or <> for none."));
-        areas.push_back(*area);
-    }
-    return areas;
-}
-
 } // namespace
-
-void from_value(const GValue *value, MaskEntries &member)
-{
-    member = {};
-    from_value(value, static_cast<NumberLists &>(member));
-}
 
 void install_resampling_properties(const PropertyInstaller &add)
 {
@@ -162,13 +137,7 @@ void install_picture_properties(const PropertyInstaller &add)
                                {{OverlayMode::Auto, "auto", "Blend them, unless downstream takes overlays"},
                                 {OverlayMode::Blend, "blend", "Blend them into the picture"},
                                 {OverlayMode::Forward, "forward", "Move them with the picture, and pass them on"}}));
-    add(&Self::masks, {.name = "masks",
-                       .nick = "Masks",
-                       .blurb = "<<x,y,width,height>,...> of the parts to hide, in input pixels",
-                       .is_safeguard = true});
-    add(&Self::mask_style, {"mask-style", "Mask style", "What takes the place of a masked part"},
-        enum_type<MaskStyle>("GstClMaskStyle", {{MaskStyle::Fill, "fill", "border-color"},
-                                                {MaskStyle::Pixelate, "pixelate", "The means of a few large blocks"}}));
+    install_mask_properties(add);
     add(&Self::draw_regions,
         {"draw-regions", "Draw regions", "Outline regions of interest and the boxes of detected objects"});
     add(&Self::region_labels,
@@ -226,8 +195,7 @@ Job PictureSettings::job(const Negotiated *earlier) const
     job.options.filtering.method = method;
     job.options.border_argb = border_argb;
     add_raw_options(job);
-    job.masks = masks_in(masks);
-    job.mask_style = mask_style;
+    add_masks(job);
     job.draws_regions = draw_regions;
     job.regions = {Labels(region_labels), min_confidence};
     return job;
@@ -252,20 +220,7 @@ void PictureSettings::fit_to_input(Job &job, Size input) const
                                       to_string(*reference),
                                       ", so the geometry is stretched. If the camera shows another view at this size, "
                                       "measure the geometry again."));
-    if (job.masks.empty())
-        return;
-    if (const auto warning = masks.scaling.warning(input, reference))
-        job.warnings.push_back(*warning);
-    const std::vector<Affine> scalings = masks.scaling.to_input(input, reference);
-    bool misses_input = false;
-    for (const Area &mask : std::exchange(job.masks, {})) {
-        misses_input = misses_input || enclosing(scalings.front().apply(mask), whole(input)).empty();
-        for (const Affine &scaling : scalings)
-            job.masks.push_back(scaling.apply(mask));
-    }
-    if (misses_input)
-        job.warnings.push_back(concat("One of the masks lies outside the ", to_string(reference.value_or(input)),
-                                      " input, and hides nothing. Give masks in the input's pixels."));
+    fit_masks(job, input);
 }
 
 } // namespace gstcl

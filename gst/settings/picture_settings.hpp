@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "caps/measured_size.hpp"
 #include "settings/colour_settings.hpp"
+#include "settings/mask_settings.hpp"
 #include "settings/raw_settings.hpp"
 #include "settings/settings.hpp"
 #include "settings/warp_settings.hpp"
@@ -11,17 +11,8 @@ namespace gstcl {
 
 enum class FitChoice { Auto, Stretch, Letterbox, LetterboxTopLeft, Crop };
 
-// The value of `masks`. Each time that the property is set, even to the same numbers, it is a new value.
-struct MaskEntries : NumberLists {
-    MaskScaling scaling;
-
-    bool operator==(const MaskEntries &other) const { return scaling == other.scaling || (empty() && other.empty()); }
-};
-
-void from_value(const GValue *value, MaskEntries &member);
-
 // The properties that the converters and cltensor share: geometry, the filter and the description of the input.
-struct PictureSettings : Settings, WarpSettings, ColourSettings, RawSettings {
+struct PictureSettings : Settings, WarpSettings, ColourSettings, RawSettings, MaskSettings {
     Method method = Method::Bilinear;
     int crop_left = 0;
     int crop_right = 0;
@@ -36,8 +27,6 @@ struct PictureSettings : Settings, WarpSettings, ColourSettings, RawSettings {
     unsigned border_argb = 0xff000000;
     std::string input_colorimetry;
     OverlayMode overlays = OverlayMode::Auto;
-    MaskEntries masks;
-    MaskStyle mask_style = MaskStyle::Fill;
     bool draw_regions = false;
     std::string region_labels;
     double min_confidence = 0;

@@ -65,6 +65,7 @@ public:
     const char *name = nullptr;
     bool is_safeguard = false;
     bool yields_alone = false;
+    bool is_never_faulty = false;
 };
 
 template <typename Owner, typename Value>
@@ -112,6 +113,8 @@ struct PropertyText {
     bool is_safeguard = false;
     // For a safeguard that only says how others are read. It is also given up if it is the only value that has changed.
     bool yields_alone = false;
+    // For a safeguard that has no bad values. It is not given up along with another safeguard either.
+    bool is_never_faulty = false;
 };
 
 // The GType that was registered for the C++ enum `Enum`. The template argument stops it from being used for a member of
@@ -173,6 +176,7 @@ private:
         auto property = std::make_unique<MemberProperty<Owner, Value>>(member);
         property->is_safeguard = text.is_safeguard;
         property->yields_alone = text.yields_alone;
+        property->is_never_faulty = text.is_never_faulty;
         install(spec_for(text, dynamic_cast<const Owner &>(defaults_).*member, more...), std::move(property));
     }
 

@@ -2,5 +2,5 @@ kernel_files += files(
   'blend.cl',
   'canvas.cl',
   'fill.cl',
-  'pixelate.cl',
+  'masks.cl',
 )

@@ -10,7 +10,8 @@
 #include "nodes/fields/deinterlacer.hpp"
 #include "nodes/paint/fill.hpp"
 #include "nodes/paint/layer_drawer.hpp"
-#include "nodes/paint/pixelate.hpp"
+#include "nodes/paint/mask_painter.hpp"
+#include "nodes/paint/mask_table.hpp"
 #include "opencl/binary_cache.hpp"
 #include "support/text.hpp"
 
@@ -134,6 +135,7 @@ void print_other_work(const std::string &folder, const std::string &kernel, cons
     const Picture progressive = {deinterlaced_format(picture.format), picture.size};
     Deinterlacer deinterlacer;
     LayerDrawer drawer;
+    MaskPainter masks;
     int turns = 1;
     if (kernel == "deinterlace") {
         FieldTask task = {&picture, &progressive, DeinterlaceMethod::Yadif};
@@ -142,8 +144,9 @@ void print_other_work(const std::string &folder, const std::string &kernel, cons
     } else if (kernel == "fill") {
         add_fill(planner, canvas, {all});
     } else if (kernel == "pixelate") {
-        add_pixelation(planner, canvas, {{0, all, {most_mask_blocks, most_mask_blocks}}});
-        turns = (all.width >> picture.format.x_shift()) / most_mask_blocks;
+        masks.add(planner, std::make_shared<const Scene>(Scene{picture, picture, {{all, all}}}), canvas.planes,
+                  {.shapes = {Shape(area_of(all))}, .style = MaskStyle::Pixelate});
+        turns = mask_piece_size.height;
     } else {
         Layer layer = {{picture, picture, {{all, all}}}, 0.5};
         layer.scene.source.format = *video_format(kernel == "blend" ? GST_VIDEO_FORMAT_BGRx : GST_VIDEO_FORMAT_BGRA);

@@ -34,7 +34,8 @@ const std::map<std::string, std::vector<std::string>> sample_texts = {
     {"kernel-name", {"shifted"}},
     {"build-options", {"-DUNUSED"}},
     {"parameters", {"p,gain=0.75", "p,gain=1.5"}},
-    {"masks", {"<<3,5,20,9>>", "<<0,0,9,9>,<30,20,40,8>>"}},
+    {"masks", {"<<3,5,20,9>>", "<<0,0,9,9>,<30,20,40,8,50,40>>"}},
+    {"mask-regions", {"*"}},
 };
 
 std::string random_value(GParamSpec *spec, Random &random)
@@ -79,7 +80,7 @@ std::string random_value(GParamSpec *spec, Random &random)
 
 bool is_safeguard(const std::string &name)
 {
-    return name == "masks" || name == "reference-size";
+    return name == "masks" || name == "reference-size" || (name.starts_with("mask-") && name != "mask-color");
 }
 
 // All that decides what comes out.

@@ -30,6 +30,8 @@ STAND_INS = {
     "rtspsrc": SOURCE,
     **dict.fromkeys(["kmssink", "waylandsink", "autovideosink", "v4l2sink", "appsink", "tensor_sink"], SINK),
     **dict.fromkeys(["rtph264depay", "h264parse", "v4l2h264enc", "tensor_filter"], ["identity"]),
+    # tests/check/detector_recipes.cpp runs these lines with a model that finds something.
+    **dict.fromkeys(["onnxinference", "yolov8tensordec", "objectdetectionoverlay"], ["identity"]),
     "v4l2h264dec": ["video/x-raw,format=NV12,width=1920,height=1080"],
 }
 PHONE_CLIP = "videotestsrc num-buffers=3 ! video/x-raw,format=v210,width=96,height=48 ! qtmux ! filesink location=phone.mov"

@@ -89,7 +89,7 @@ GST_END_TEST
 GST_START_TEST(miscompiled_plain_kernels_let_no_frame_out)
 {
     use_driver("khr");
-    g_setenv("TEST_DRIVER_DEAD_KERNEL", __i__ == 0 ? "_portable_" : "_fill_", TRUE);
+    g_setenv("TEST_DRIVER_DEAD_KERNEL", __i__ == 0 ? "_portable_" : "_masks_", TRUE);
     if (__i__ == 0)
         g_setenv("GST_OPENCL_KERNELS", "portable", TRUE);
     const Converter converter(__i__ == 0 ? "" : "masks=<<8,8,64,64>>");

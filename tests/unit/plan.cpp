@@ -184,10 +184,10 @@ TEST_F(Plans, ThePixelatedBlocksOfAMaskTurnWithAWarp)
 {
     const Picture square = frame(GST_VIDEO_FORMAT_GRAY8, {200, 200});
     Scene scene = letterboxed(square, square);
-    scene.masks = {{20, 50, 128, 16}};
-    EXPECT_EQ(to_string(covers_of(scene).at(0).blocks), "8x1");
+    const std::vector<Rect> mask = {{20, 50, 128, 16}};
+    EXPECT_EQ(to_string(MaskReach(scene).covers_of(mask, false).at(0).blocks), "8x1");
     scene.placements[0].warp = std::make_shared<const Warp>(Warp{{{0, 1, 0, -1, 0, 200, 0, 0, 1}}});
-    EXPECT_EQ(to_string(covers_of(scene).at(0).blocks), "1x8");
+    EXPECT_EQ(to_string(MaskReach(scene).covers_of(mask, false).at(0).blocks), "1x8");
 }
 
 TEST_F(Plans, ABalanceChangesNeitherAScalingKernelNorWhatIsRead)

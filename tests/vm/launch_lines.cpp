@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Plays each line of its standard input as gst-launch would, and prints what happened and then the line "END". One
 // process plays them all, because loading PoCL takes the guest longer than a short recording does.
-#include "support/owned.hpp"
+#include "support/stand_in_model.hpp"
 
 #include <iostream>
 
@@ -52,6 +52,7 @@ void play(GstElement *pipeline)
 int main(int argc, char **argv)
 {
     gst_init(&argc, &argv);
+    support::stand_in::register_model();
     for (std::string line; std::getline(std::cin, line); std::cout << "END" << std::endl) {
         g_autoptr(GError) error = nullptr;
         const Owned<GstElement> pipeline(

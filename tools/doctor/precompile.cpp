@@ -31,7 +31,6 @@ constexpr SampleJob sample_jobs[] = {
     {aligned_size, "", true},
     {unaligned_size},
     {aligned_size, "masks=<<8,8,64,64>>"},
-    {aligned_size, "masks=<<8,8,64,64>> mask-style=pixelate"},
     {aligned_size, "video-direction=90r"},
     {aligned_size, "rotation=5"},
     {aligned_size, "camera-matrix=<200,200,128,80> distortion=<0.1,0,0,0>"},

@@ -278,6 +278,7 @@ void CompositorInput::follow(Session &session, Basis basis)
         picture_ = placement ? placement->picture : Rect{};
         to_upstream_ = placement ? to_upstream(*placement, basis.view, input, output) : WayBack();
     }
+    masks_ = std::move(job.masks);
     basis_ = std::move(basis);
 }
 
@@ -289,7 +290,10 @@ bool CompositorInput::has_kernels(Session &session, const Frame &frame)
     const FrameFormat &output = *basis_.setup.output;
     const Canvas canvas = {&output.picture, target_.value_or(Planes({}, output.layout))};
     const bool is_ready = session.has_kernels(Urgency::Soon, [&](Planner &planner) {
-        drawer_.add(planner, canvas, layer_, Planes({}, frame.layout).placeholder(), false);
+        Masking any_mask;
+        if (masks_.may_hide())
+            any_mask.shapes.emplace_back(area_of(whole(layer_->scene.source.size)));
+        drawer_.add(planner, canvas, layer_, Planes({}, frame.layout).placeholder(), false, any_mask);
     });
     // A picture that moves may uncover the background.
     const auto add_background = [&canvas](Planner &planner) {
@@ -320,12 +324,12 @@ try {
 void CompositorInput::paint(Session &session, Planner &planner, const Canvas &canvas, const Part &part)
 {
     const Scene &scene = part.layer->scene;
-    drawer_.add(planner, canvas, part.layer, part.planes, false);
+    const Affine from_caps = caps_to_frame(basis_.view, part.frame.format);
+    drawer_.add(planner, canvas, part.layer, part.planes, false, masks_.for_frame(part.frame.buffer, from_caps));
     ready_layer_ = part.layer;
     target_ = canvas.planes.placeholder();
     overlays_.paint(session, planner, canvas, part.frame.buffer,
-                    {scene.source, scene.target, caps_to_frame(basis_.view, part.frame.format),
-                     scene.placements.front(), part.layer->opacity});
+                    {scene.source, scene.target, from_caps, scene.placements.front(), part.layer->opacity});
 }
 
 void CompositorInput::carry_boxes_to(GstBuffer *output, const Part &part) const

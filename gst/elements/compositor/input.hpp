@@ -117,6 +117,7 @@ private:
     StaleGeometry stale_geometry_;
     // Null if nothing can be seen.
     std::shared_ptr<const Layer> layer_;
+    MaskRules masks_;
     // The last layer whose kernels were known to be ready, and the layout of the last output.
     std::shared_ptr<const Layer> ready_layer_;
     std::optional<Planes> target_;

@@ -66,6 +66,7 @@ void install_pad_properties(const PropertyInstaller &add)
     add(&Self::premultiplied,
         {"premultiplied", "Premultiplied", "The input's colors have already been multiplied by its alpha"});
     install_resampling_properties(add);
+    install_mask_properties(add);
     install_converter_config(add);
 }
 

@@ -67,7 +67,7 @@ SelfTest blend_test(const std::shared_ptr<const TestCanvas> &test, bool on_cpu)
 } // namespace
 
 void LayerDrawer::add(Planner &planner, const Canvas &canvas, const std::shared_ptr<const Layer> &layer,
-                      const Planes &source, bool unchanged)
+                      const Planes &source, bool unchanged, const Masking &masking)
 {
     if (layer != layer_ || !unchanged)
         patch_.reset();
@@ -75,11 +75,15 @@ void LayerDrawer::add(Planner &planner, const Canvas &canvas, const std::shared_
         plan_ = plan_layer(*layer);
         layer_ = layer;
     }
+    const auto draw_into = [&](const Planes &target) {
+        converter_.add(planner, plan_.scene, source, target);
+        masks_.add(planner, plan_.scene, target, masking);
+    };
     if (plan_.way == LayerPlan::Way::Straight)
-        return converter_.add(planner, plan_.scene, source, canvas.from(plan_.area.x, plan_.area.y).planes);
+        return draw_into(canvas.from(plan_.area.x, plan_.area.y).planes);
     const Planes patch = patch_ ? *patch_ : Planes::scratch(plan_.scene->target);
     if (!patch_) {
-        converter_.add(planner, plan_.scene, source, patch);
+        draw_into(patch);
         planner.when_done([this, patch] { patch_ = patch; });
     }
     add_painting(planner, {blend_node(canvas, *layer, plan_, patch, planner.traits().is_cpu)}, *canvas.picture,

@@ -4,6 +4,7 @@
 #include "nodes/convert/converter.hpp"
 #include "nodes/paint/canvas.hpp"
 #include "nodes/paint/layers.hpp"
+#include "nodes/paint/mask_painter.hpp"
 
 namespace gstcl {
 
@@ -11,12 +12,13 @@ namespace gstcl {
 class LayerDrawer {
 public:
     // A layer that is the same object as last time is not planned again. If its source's pixels are `unchanged` as
-    // well, it is not resampled again either.
+    // well, it is not resampled again either. The masks are painted before it is blended.
     void add(Planner &planner, const Canvas &canvas, const std::shared_ptr<const Layer> &layer, const Planes &source,
-             bool unchanged);
+             bool unchanged, const Masking &masking = {});
 
 private:
     Converter converter_;
+    MaskPainter masks_;
     std::shared_ptr<const Layer> layer_;
     LayerPlan plan_;
     // Set once the layer's patch has been drawn.

@@ -3,18 +3,17 @@
 
 #include "nodes/paint/fill.hpp"
 #include "nodes/paint/layer_drawer.hpp"
-#include "nodes/paint/pixelate.hpp"
+#include "nodes/paint/mask_painter.hpp"
 
 namespace gstcl {
 
 void add_likely_changes(Planner &planner, const Scene &scene, const Planes &source, const Planes &target)
 {
     const Canvas canvas = {&scene.target, target};
-    const Rect all = whole(scene.target.size);
     // An element whose frames pass through has none of its kernels yet.
     Converter().add(planner, std::make_shared<const Scene>(scene), source, target);
-    add_fill(planner, canvas, {all});
-    add_pixelation(planner, canvas, {{0, all, {1, 1}}});
+    add_any_mask(planner, canvas);
+    add_fill(planner, canvas, {whole(scene.target.size)});
 
     // A zoom or a crop meta needs the kernel that can scale by any ratio.
     Scene zoomed = scene;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "nodes/paint/masks.hpp"
 
-#include "nodes/convert/step.hpp"
+#include "image/shape.hpp"
+#include "nodes/paint/canvas.hpp"
 #include "nodes/warp/warps.hpp"
 #include "support/rounding.hpp"
 
@@ -17,73 +18,6 @@ constexpr int smallest_block = 16;
 Rect grown(const Rect &rect, int by)
 {
     return {rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
-}
-
-// One axis of the filter between one pair of grids.
-struct AxisFilter {
-    AxisFilter(const Step &step, const Placement &placement, GridPair pair, Direction direction)
-        : grids(step.axis(placement, pair, direction)), taps(step.taps(placement, pair, direction)),
-          reads_rows((direction == Direction::Down) != placement.orientation.transposed)
-    {
-    }
-
-    // The output's pixels whose samples read any sample of the rectangle.
-    Span reach_of(const Rect &rect) const
-    {
-        const auto [left, top, right, bottom] = rect.corners();
-        const int first = (reads_rows ? top : left) / grids.in.pixels_per_sample;
-        const int last = (reads_rows ? bottom : right) / grids.in.pixels_per_sample;
-        int begin = taps.size();
-        int end = 0;
-        for (int i = 0; i < taps.size(); i++) {
-            if (taps.firsts[i] <= last && taps.last_of(i) >= first) {
-                begin = std::min(begin, i);
-                end = i + 1;
-            }
-        }
-        const int pixels = grids.out.pixels_per_sample;
-        return {(grids.axis.picture.start / pixels + begin) * pixels, (end - begin) * pixels};
-    }
-
-    AxisGrids grids;
-    Taps taps;
-    bool reads_rows;
-};
-
-// For each rectangle of the step's source, the part of its target that depends on it.
-std::vector<Rect> reach_through(const Step &step, const Placement &placement, std::vector<Rect> rects, bool interlaced)
-{
-    for (Rect &rect : rects) {
-        if (rect.empty())
-            continue;
-        if (const auto *bayer = std::get_if<BayerReader>(&step.reader))
-            rect = intersect(grown(rect, bayer->reach()), whole(step.source.size));
-        // In interlaced 4:2:0, a row of chroma serves two rows of one field, which lie within a group of four rows.
-        if (interlaced && step.source.format.y_shift() > 0)
-            rect = in_whole_cells(rect, step.source, true);
-    }
-    if (step.is_warped()) {
-        for (Rect &rect : rects)
-            rect = rect.empty() ? rect : reach_through_warp(step, placement, rect);
-        return rects;
-    }
-    std::vector<Rect> reached(rects.size());
-    for (const GridPair pair : grid_pairs) {
-        if (step.inputs(pair) == 0)
-            continue;
-        const AxisFilter across(step, placement, pair, Direction::Across);
-        const AxisFilter down(step, placement, pair, Direction::Down);
-        for (size_t i = 0; i < rects.size(); i++) {
-            if (rects[i].empty())
-                continue;
-            const Span columns = across.reach_of(rects[i]);
-            const Span rows = down.reach_of(rects[i]);
-            if (columns.length > 0 && rows.length > 0)
-                reached[i] = around_both(reached[i], intersect({columns.start, rows.start, columns.length, rows.length},
-                                                               whole(step.target.size)));
-        }
-    }
-    return reached;
 }
 
 // The cover's width and height, measured in pixels of the input. It is 0 where a warp does not tell.
@@ -108,29 +42,94 @@ Size blocks_of(const Rect &mask, const Rect &cover, const Placement &placement)
 
 } // namespace
 
-std::vector<Cover> covers_of(const Scene &scene)
+AxisReach::AxisReach(const Step &step, const Placement &placement, GridPair pair, Direction direction)
+    : grids_(step.axis(placement, pair, direction)),
+      reads_rows_((direction == Direction::Down) != placement.orientation.transposed),
+      is_reversed_(direction == Direction::Down ? placement.orientation.mirrored_down
+                                                : placement.orientation.mirrored_across)
 {
-    const std::vector<Rect> &masks = scene.masks;
+    const Taps taps = step.taps(placement, pair, direction);
+    for (int k = 0; k < taps.size(); k++) {
+        const int i = is_reversed_ ? taps.size() - 1 - k : k;
+        firsts_.push_back(taps.firsts[i]);
+        lasts_.push_back(k == 0 ? taps.last_of(i) : std::max(lasts_.back(), taps.last_of(i)));
+    }
+    for (int k = taps.size() - 2; k >= 0; k--)
+        firsts_[k] = std::min(firsts_[k], firsts_[k + 1]);
+}
+
+Span AxisReach::of(const Rect &rect) const
+{
+    const auto [left, top, right, bottom] = rect.corners();
+    const int first = (reads_rows_ ? top : left) / grids_.in.pixels_per_sample;
+    const int last = (reads_rows_ ? bottom : right) / grids_.in.pixels_per_sample;
+    const int begin = static_cast<int>(std::ranges::lower_bound(lasts_, first) - lasts_.begin());
+    const int end = static_cast<int>(std::ranges::upper_bound(firsts_, last) - firsts_.begin());
+    const int start = is_reversed_ ? static_cast<int>(firsts_.size()) - end : begin;
+    const int pixels = grids_.out.pixels_per_sample;
+    return {(grids_.axis.picture.start / pixels + start) * pixels, (end - begin) * pixels};
+}
+
+const std::vector<MaskReach::Filter> &MaskReach::filters_of(const Step &step, const Placement &placement)
+{
+    if (const auto known = filters_.find(&placement); known != filters_.end())
+        return known->second;
+    std::vector<Filter> filters;
+    for (const GridPair pair : grid_pairs)
+        if (step.inputs(pair) != 0)
+            filters.emplace_back(AxisReach(step, placement, pair, Direction::Across),
+                                 AxisReach(step, placement, pair, Direction::Down));
+    return filters_[&placement] = std::move(filters);
+}
+
+// The parts of the step's target that depend on these parts of its source.
+std::vector<Rect> MaskReach::through(const Step &step, size_t slot, std::vector<Rect> parts, bool follows_outline)
+{
+    // A step that is no batch serves all the slots.
+    const Placement &placement = step.placements[step.batch ? slot : 0];
+    for (Rect &part : parts) {
+        if (const auto *bayer = std::get_if<BayerReader>(&step.reader))
+            part = intersect(grown(part, bayer->reach()), whole(step.source.size));
+        // In interlaced 4:2:0, a row of chroma serves two rows of one field, which lie within a group of four rows.
+        if (scene_->interlaced && step.source.format.y_shift() > 0)
+            part = in_whole_cells(part, step.source, true);
+    }
+    if (step.is_warped() && follows_outline)
+        return reach_through_warp(step, placement, runs_of(parts));
+    for (Rect &part : parts) {
+        Rect reached;
+        if (step.is_warped()) {
+            reached = reach_through_warp(step, placement, part);
+        } else {
+            for (const auto &[across, down] : filters_of(step, placement)) {
+                const Span columns = across.of(part);
+                const Span rows = down.of(part);
+                reached = around_both(reached, {columns.start, rows.start, columns.length, rows.length});
+            }
+        }
+        part = reached.empty() ? Rect{} : intersect(reached, whole(step.target.size));
+    }
+    std::erase_if(parts, [](const Rect &part) { return part.empty(); });
+    return parts;
+}
+
+std::vector<Cover> MaskReach::covers_of(std::span<const Rect> parts, bool follows_outline)
+{
+    const Picture &target = scene_->target;
     std::vector<Cover> covers;
-    if (masks.empty())
-        return covers;
-    const std::vector<Step> steps = steps_of(scene);
-    for (size_t slot = 0; slot < scene.placements.size(); slot++) {
-        const Placement &placement = scene.placements[slot];
+    for (size_t slot = 0; slot < scene_->placements.size(); slot++) {
+        const Placement &placement = scene_->placements[slot];
         if (placement.picture.empty())
             continue;
-        std::vector<Rect> rects = masks;
-        for (Rect &rect : rects)
-            rect = intersect(rect, whole(scene.source.size));
-        // A step that is no batch serves all the slots.
-        for (const Step &step : steps)
-            rects = reach_through(step, step.placements[step.batch ? slot : 0], std::move(rects), scene.interlaced);
-        for (size_t i = 0; i < rects.size(); i++) {
-            if (rects[i].empty())
-                continue;
-            const Rect cover = in_whole_cells(rects[i], scene.target);
-            covers.push_back({static_cast<int>(slot), cover, blocks_of(masks[i], cover, placement)});
-        }
+        std::vector<Rect> reached(parts.begin(), parts.end());
+        for (const Step &step : steps_)
+            reached = through(step, slot, std::move(reached), follows_outline);
+        if (reached.empty())
+            continue;
+        const Size blocks = blocks_of(around_all(parts), in_whole_cells(around_all(reached), target), placement);
+        for (Rect &part : reached)
+            part = Canvas{&target}.cells_of(part);
+        covers.push_back({static_cast<int>(slot), runs_of(reached), around_all(reached), blocks});
     }
     return covers;
 }

@@ -4,6 +4,7 @@ core_sources += files(
   'layer_drawer.cpp',
   'layers.cpp',
   'likely_changes.cpp',
+  'mask_painter.cpp',
+  'mask_table.cpp',
   'masks.cpp',
-  'pixelate.cpp',
 )

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "nodes/warp/warps.hpp"
 
+#include "image/shape.hpp"
 #include "image/warp_search.hpp"
 
 #include <numbers>
@@ -72,33 +73,71 @@ Point warp_output_point(const Step &step, const Placement &placement, bool chrom
     return {along(false, x, picture.x, picture.width), along(true, y, picture.y, picture.height)};
 }
 
-Rect reach_on_grids(const Step &step, const Placement &placement, GridPair pair, const Rect &rect)
-{
-    const Warp warp = warp_of(placement);
-    const WarpFilter filter = warp_filter_of(step, placement);
-    const int across = grid_of(step.target, pair.out_chroma, false).pixels_per_sample;
-    const int down = grid_of(step.target, pair.out_chroma, true).pixels_per_sample;
-    const Grid in_across = warp_input_grid(step, pair.in_chroma, false);
-    const Grid in_down = warp_input_grid(step, pair.in_chroma, true);
-    const auto [left, top, right, bottom] = placement.picture.corners();
-    const Rect samples = {left / across, top / down, right / across - left / across + 1,
-                          bottom / down - top / down + 1};
+// What the samples of one grid of a warped picture read of one grid of its source.
+class GridReach {
+public:
+    GridReach(const Step &step, const Placement &placement, GridPair pair)
+        : step_(step), placement_(placement), pair_(pair), warp_(warp_of(placement)),
+          filter_(warp_filter_of(step, placement)), in_across_(warp_input_grid(step, pair.in_chroma, false)),
+          in_down_(warp_input_grid(step, pair.in_chroma, true)),
+          across_(grid_of(step.target, pair.out_chroma, false).pixels_per_sample),
+          down_(grid_of(step.target, pair.out_chroma, true).pixels_per_sample)
+    {
+    }
 
-    const Rect found = around_passing(samples, 2, [&](const Rect &part) {
-        const Point first = warp_output_point(step, placement, pair.out_chroma, part.x, part.y);
-        const Point last =
-            warp_output_point(step, placement, pair.out_chroma, part.x + part.width - 1, part.y + part.height - 1);
+    Rect all_samples() const
+    {
+        const auto [left, top, right, bottom] = placement_.picture.corners();
+        return {left / across_, top / down_, right / across_ - left / across_ + 1, bottom / down_ - top / down_ + 1};
+    }
+
+    Rect pixels_of(const Rect &samples) const
+    {
+        return intersect({samples.x * across_, samples.y * down_, samples.width * across_, samples.height * down_},
+                         whole(step_.target.size));
+    }
+
+    // Bounds on the places that these samples read. Empty if they read nothing of the box.
+    std::optional<Extents> read_by(const Rect &samples, const Rect &box) const
+    {
+        const auto [left, top, right, bottom] = samples.corners();
+        const Point first = warp_output_point(step_, placement_, pair_.out_chroma, left, top);
+        const Point last = warp_output_point(step_, placement_, pair_.out_chroma, right, bottom);
         // A wide filter's width depends on the distance to the nearer of two neighbours. So including the next sample
         // to the right and below is enough to bound it.
-        const double neighbours = filter.is_wide() ? 1 : 0;
-        const Extents points = {Interval(first.x, last.x + neighbours * across).grown(warp_slack),
-                                Interval(first.y, last.y + neighbours * down).grown(warp_slack)};
-        const Extents sources = warp.source(points);
-        return may_show(warp, points, sources, area_of(rect),
-                        {reach_in_pixels(filter, in_across, sources.x.length()),
-                         reach_in_pixels(filter, in_down, sources.y.length())});
-    });
-    return {found.x * across, found.y * down, found.width * across, found.height * down};
+        const double neighbours = filter_.is_wide() ? 1 : 0;
+        const Extents points = {Interval(first.x, last.x + neighbours * across_).grown(warp_slack),
+                                Interval(first.y, last.y + neighbours * down_).grown(warp_slack)};
+        const Extents sources = warp_.source(points);
+        const Point reach = {reach_in_pixels(filter_, in_across_, sources.x.length()),
+                             reach_in_pixels(filter_, in_down_, sources.y.length())};
+        if (!may_show(warp_, points, sources, area_of(box), reach))
+            return std::nullopt;
+        return Extents{sources.x.grown(reach.x), sources.y.grown(reach.y)};
+    }
+
+private:
+    const Step &step_;
+    const Placement &placement_;
+    GridPair pair_;
+    Warp warp_;
+    WarpFilter filter_;
+    Grid in_across_;
+    Grid in_down_;
+    int across_;
+    int down_;
+};
+
+// The searches below halve the output down to parts of this many samples a side.
+constexpr int finest_search = 2;
+
+Share share_of_places(const Extents &places, std::span<const Rect> runs, const Rect &around_runs)
+{
+    if (!std::isfinite(places.x.length() + places.y.length()))
+        return Share::Some;
+    // With a pixel more all round, places beyond the runs count as not held by them.
+    const Rect bounds = {around_runs.x - 1, around_runs.y - 1, around_runs.width + 2, around_runs.height + 2};
+    return share_of(enclosing({places.x.low, places.y.low, places.x.length(), places.y.length()}, bounds), runs);
 }
 
 } // namespace
@@ -128,10 +167,36 @@ Grid warp_input_grid(const Step &step, bool chroma, bool vertical)
 Rect reach_through_warp(const Step &step, const Placement &placement, const Rect &rect)
 {
     Rect reached;
-    for (const GridPair pair : grid_pairs)
-        if (step.inputs(pair) != 0)
-            reached = around_both(reached, reach_on_grids(step, placement, pair, rect));
-    return intersect(reached, whole(step.target.size));
+    for (const GridPair pair : grid_pairs) {
+        if (step.inputs(pair) == 0)
+            continue;
+        const GridReach grid(step, placement, pair);
+        const auto reads_rect = [&](const Rect &part) { return grid.read_by(part, rect).has_value(); };
+        reached = around_both(reached, grid.pixels_of(around_passing(grid.all_samples(), finest_search, reads_rect)));
+    }
+    return reached;
+}
+
+std::vector<Rect> reach_through_warp(const Step &step, const Placement &placement, std::span<const Rect> runs)
+{
+    const Rect around_runs = around_all(runs);
+    std::vector<Rect> reached;
+    for (const GridPair pair : grid_pairs) {
+        if (step.inputs(pair) == 0 || runs.empty())
+            continue;
+        const GridReach grid(step, placement, pair);
+        for (std::vector<Rect> parts = {grid.all_samples()}; !parts.empty();) {
+            const Rect part = parts.back();
+            parts.pop_back();
+            const std::optional<Extents> places = grid.read_by(part, around_runs);
+            const Share share = places ? share_of_places(*places, runs, around_runs) : Share::None;
+            if (share == Share::Some && std::max(part.width, part.height) > finest_search)
+                std::ranges::copy(halves_of(part), std::back_inserter(parts));
+            else if (share != Share::None)
+                reached.push_back(grid.pixels_of(part));
+        }
+    }
+    return reached;
 }
 
 } // namespace gstcl

@@ -36,5 +36,7 @@ Grid warp_input_grid(const Step &step, bool chroma, bool vertical);
 
 // A rectangle around every pixel of the step's target that this rectangle of its source contributes to.
 Rect reach_through_warp(const Step &step, const Placement &placement, const Rect &rect);
+// The same for a shape, as runs_of() gives it. The parts that come back follow its outline, and may overlap.
+std::vector<Rect> reach_through_warp(const Step &step, const Placement &placement, std::span<const Rect> runs);
 
 } // namespace gstcl
