@@ -13,7 +13,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
     run_packages=(gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good pocl-opencl-icd)
     python_packages=(python3-gi python3-numpy gir1.2-gst-plugins-base-1.0)
     # Most of a build's time goes to parsing opencl.hpp, which this does once a target.
-    unity=(-Dunity=on -Dunity_size=100)
+    unity=(-Dunity=on -Dunity_size=1000)
 }
 
 as_root() {
