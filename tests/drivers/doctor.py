@@ -121,6 +121,25 @@ class Doctor(unittest.TestCase):
     def test_tuning_needs_a_program_cache(self):
         self.assertIn("GST_OPENCL_CACHE_DIR", self.report(emulated("cpu"), "--size", "96x54", "--tune", ok=False)["error"])
 
+    def test_precompiled_kernels_serve_other_sizes_and_values(self):
+        with tempfile.TemporaryDirectory() as cache:
+            variables = {"GST_OPENCL_CACHE_DIR": cache}
+            report = json.loads(run(variables, "--json", "--precompile", "YUY2:BGRx").stdout)
+            self.assertGreater(report["precompiled"][0]["programs_built"], 5)
+            line = ("videotestsrc num-buffers=1 ! video/x-raw,format=YUY2,width=320,height=180 ! tee name=t " + " ".join(
+                f"t. ! queue ! clconvertscale {properties} ! video/x-raw,format=BGRx,width=200,height=100 ! fakesink"
+                for properties in ("masks=<<1,2,30,40>>", "rotation=-20", "video-direction=90l")))
+            log = subprocess.run(["gst-launch-1.0", *line.split()], env=os.environ | variables | {"GST_DEBUG": "opencl:4"},
+                                 capture_output=True, text=True, check=True).stderr
+            self.assertIn("loaded program", log)
+            self.assertNotIn("built a program", log)
+
+    def test_precompile_names_what_it_cannot_do(self):
+        for arguments, words in ((["YUY2:NV12"], "GST_OPENCL_CACHE_DIR"), (["YUY2-NV12"], "'YUY2-NV12'"), ([], "pairs")):
+            result = run({}, "--precompile", *arguments)
+            self.assertNotEqual(result.returncode, 0)
+            self.assertIn(words, result.stderr)
+
     def test_fails_without_a_driver(self):
         report = self.report({"OCL_ICD_VENDORS": "/nonexistent/libvendor.so"}, ok=False)
         self.assertEqual(report["devices"], [])

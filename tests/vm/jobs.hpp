@@ -32,6 +32,7 @@ constexpr Job yuy2_to_tensor{
     "other/tensors"};
 constexpr Job yuy2_undistorted{"clconvertscale camera-matrix=<210,210,158,91> distortion=<-0.28,0.08,0.001,0.002>",
                                yuy2, for_screen};
+constexpr Job yuy2_turned{"clconvertscale rotation=5", yuy2, for_screen};
 constexpr Job television_for_screen{"cldeinterlace add-borders=false",
                                     "video/x-raw,format=YUY2,width=720,height=480,interlace-mode=interleaved",
                                     for_screen};

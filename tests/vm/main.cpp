@@ -14,6 +14,7 @@ static Suite *guest_suite()
         {"zero-copy", guest::add_zero_copy_tests},
         {"television", guest::add_television_tests},
         {"two-cameras", guest::add_two_camera_tests},
+        {"live-changes", guest::add_live_change_tests},
         {"fences", guest::add_fence_tests},
         {"cpu-access", guest::add_cpu_access_tests},
         {"heaps", guest::add_heap_tests},

@@ -4,7 +4,8 @@ if meson.is_cross_build() or host_machine.cpu_family() != 'x86_64' or get_option
 endif
 
 guest_tests = executable('guest-tests',
-  'camera.cpp', 'cpu_access.cpp', 'fences.cpp', 'heaps.cpp', 'kernel.cpp', 'main.cpp', 'producers.cpp',
+  'camera.cpp', 'cpu_access.cpp', 'fences.cpp', 'heaps.cpp', 'kernel.cpp', 'live_changes.cpp',
+  'main.cpp', 'producers.cpp',
   'restarts.cpp', 'television.cpp', 'tracer.cpp', 'two_cameras.cpp', 'zero_copy.cpp',
   cpp_args: '-DSTOCK_PLUGIN_FOLDER="@0@"'.format(gst_dep.get_variable('pluginsdir')),
   link_with: static_library('cpu-access', '../../gst/dmabuf/cpu_access.cpp', include_directories: core_includes,

@@ -9,6 +9,7 @@ void add_zero_copy_tests(TCase *tests);
 void add_television_tests(TCase *tests);
 void add_two_camera_tests(TCase *tests);
 void add_dma_drm_tests(TCase *tests);
+void add_live_change_tests(TCase *tests);
 void add_fence_tests(TCase *tests);
 void add_cpu_access_tests(TCase *tests);
 void add_heap_tests(TCase *tests);

@@ -18,10 +18,21 @@ void run(const Job &job, bool with_overlay = false)
     harness.set_caps(input_caps(job), job.output);
     // Enough noise for a frame of any of the formats.
     const Picture noise = noise_picture(video_info(input_caps(yuy2_for_screen)), 1);
-    Buffer frame = make_frame(noise, {.video_meta = false, .allocate = memfd_memory});
-    if (with_overlay)
-        add_overlay(frame.get(), new_overlay(overlay_noise(60, 20, 1, true), {10, 10, 60, 20}, true));
-    harness.process(std::move(frame));
+    const auto process = [&](bool has_overlay) {
+        Buffer frame = make_frame(noise, {.video_meta = false, .allocate = memfd_memory});
+        gst_buffer_add_video_region_of_interest_meta(frame.get(), "thing", 8, 8, 32, 32);
+        if (has_overlay)
+            add_overlay(frame.get(), new_overlay(overlay_noise(60, 20, 1, true), {10, 10, 60, 20}, true));
+        harness.process(std::move(frame));
+    };
+    process(with_overlay);
+    if (!g_object_class_find_property(G_OBJECT_GET_CLASS(harness.element()), "masks"))
+        return;
+    // Behind a live camera, the elements build the kernels for these changes unasked.
+    harness.set("masks=<<0,0,32,32>> draw-regions=true");
+    process(false);
+    harness.set("mask-style=pixelate crop-left=1 crop-top=1");
+    process(false);
 }
 
 GST_START_TEST(programs_are_cached)
@@ -38,7 +49,8 @@ GST_START_TEST(programs_are_cached)
     if (__i__ < two_imports)
         run({"cldeinterlace mode=interlaced fields=top deinterlace-method=linear", yuy2, for_screen});
     if (__i__ == 0)
-        run(bayer_for_screen);
+        for (const Job &job : {bayer_for_screen, yuy2_turned})
+            run(job);
     if (__i__ == 1)
         run(i420_for_screen);
 }

@@ -42,6 +42,9 @@ void expect_clean_driver()
 {
     if (!g_getenv("TEST_DRIVER"))
         return;
+    // A shutdown does not wait for a build that a live stream has started in the background.
+    for (int tries = 0; tries < 6000 && drivers::counters()["live-objects"] != 0; tries++)
+        g_usleep(20000);
     const drivers::Counters counters = drivers::counters();
     for (const char *name : {"violations", "leaked-fds", "live-objects"})
         ck_assert_msg(counters[name] == 0, "%s: %s is %ld", g_getenv("TEST_DRIVER"), name, counters[name]);
