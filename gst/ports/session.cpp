@@ -7,6 +7,8 @@
 #include "support/fork_guard.hpp"
 #include "support/log.hpp"
 
+#include <gst/base/gstbasesrc.h>
+
 namespace gstcl {
 namespace {
 
@@ -34,22 +36,34 @@ bool is_in_paused_pipeline(GstObject *object)
     return paused;
 }
 
+bool holds_live_source(GstBin *bin)
+{
+    const auto compare = [](gconstpointer item, gconstpointer) {
+        gpointer element = g_value_get_object(static_cast<const GValue *>(item));
+        return GST_IS_BASE_SRC(element) && gst_base_src_is_live(GST_BASE_SRC(element)) ? 0 : 1;
+    };
+    g_autoptr(GstIterator) elements = gst_bin_iterate_recurse(bin);
+    g_auto(GValue) found = G_VALUE_INIT;
+    return gst_iterator_find_custom(elements, compare, &found, nullptr);
+}
+
 // GstHarness claims to be live, but has no pipeline, and a test wants each change to show in the very next frame.
 bool has_live_source(GstObject *object)
 {
     const Owned<GstObject> top = top_level_of(object);
     if (!GST_IS_ELEMENT(object) || !GST_IS_PIPELINE(top.get()))
         return false;
-    gboolean is_live = FALSE;
-    const auto ask_upstream = [](GstElement *, GstPad *pad, gpointer answer) -> gboolean {
+    const auto is_not_live = [](GstElement *, GstPad *pad, gpointer pipeline) -> gboolean {
         const Owned<GstQuery> query(gst_query_new_latency());
-        auto *is_live = static_cast<gboolean *>(answer);
-        if (gst_pad_peer_query(pad, query.get()))
-            gst_query_parse_latency(query.get(), is_live, nullptr, nullptr);
-        return !*is_live;
+        // v4l2src does not answer while it sends its caps, nor ever if its frame rate varies.
+        if (!gst_pad_peer_query(pad, query.get()))
+            return !holds_live_source(GST_BIN(pipeline));
+        gboolean is_live = FALSE;
+        gst_query_parse_latency(query.get(), &is_live, nullptr, nullptr);
+        return !is_live;
     };
-    gst_element_foreach_sink_pad(GST_ELEMENT_CAST(object), ask_upstream, &is_live);
-    return is_live;
+    GstElement *element = GST_ELEMENT_CAST(object);
+    return element->numsinkpads > 0 && !gst_element_foreach_sink_pad(element, is_not_live, top.get());
 }
 
 } // namespace

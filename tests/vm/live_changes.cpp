@@ -42,6 +42,7 @@ GST_START_TEST(text_rotation_and_zoom_leave_no_gap)
     {
         Camera camera({.job = yuy2_for_screen,
                        .properties = "require-zero-copy=true",
+                       .sink = kmssink,
                        .before_element = "textoverlay name=text silent=true text=Gate font-desc=40 !"},
                       0);
         ck_assert(shows(camera.next_frame(), ""));
