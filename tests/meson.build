@@ -40,11 +40,12 @@ test_env = {
   'POCL_CACHE_DIR': pocl_cache_dir,
   'TEST_DETECTOR_RECIPES': meson.project_source_root() / 'docs' / 'detections.md',
 }
-if gst_dep.get_variable('prefix') == '/usr'
-  # Meson has malloc() fill what it returns, which makes PoCL's compiler a third slower. The runs on other GStreamers
-  # keep that check, since they find their programs compiled.
+# Meson has malloc() fill what it returns, which makes PoCL's compiler a third slower. The runs on a newer GStreamer than
+# the system's keep that check, since they find their programs compiled.
+if gst_dep.get_variable('prefix') == '/usr' or gst_dep.version().version_compare('< 1.22')
   test_env += {'MALLOC_PERTURB_': '0'}
-else
+endif
+if gst_dep.get_variable('prefix') != '/usr'
   # A plugin reached through a link no longer finds its libraries relative to itself.
   test_env += {'LD_LIBRARY_PATH': gst_dep.get_variable('libdir')}
   # conda-forge's libgstcheck 1.20 exports a clock_gettime() that stands still.
