@@ -93,6 +93,10 @@ void Negotiated::complete()
     settings->review(job, input, output);
     plain_drawing = drawing_for(plain_view(input));
     obstacle = find_obstacle();
+    frames_may_pass = obstacle == nullptr;
+    // Most frames will have overlays, so the element keeps downstream's pool for itself.
+    if (!obstacle && names_overlay_feature(input_caps.get()) && !names_overlay_feature(output_caps.get()))
+        obstacle = "overlays are blended, on the frames that have any";
 }
 
 const char *Negotiated::find_obstacle() const
@@ -102,8 +106,6 @@ const char *Negotiated::find_obstacle() const
         return "the pixels change";
     if (job.masks.may_hide() || job.draws_regions)
         return "masks or regions are painted";
-    if (names_overlay_feature(input_caps.get()) && !names_overlay_feature(output_caps.get()))
-        return "overlays are blended";
     if (settings->disable_passthrough || settings->memory().forces_layout() ||
         settings->output_memory != OutputMemory::Auto)
         return "a property forbids it";

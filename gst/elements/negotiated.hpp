@@ -48,8 +48,10 @@ struct Negotiated {
 
     // The drawing for frames that have no metas.
     std::shared_ptr<const Drawing> plain_drawing;
-    // Why frames may not pass through; null if they may.
+    // Why the element is not in passthrough, in which upstream uses downstream's pool; null if it is.
     const char *obstacle = nullptr;
+    // Whether a frame that needs no work may go on as it is.
+    bool frames_may_pass = false;
 
     // The format of the input's buffers.
     const FrameFormat &stored() const { return deinterlacing ? deinterlacing->stored : input; }

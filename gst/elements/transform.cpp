@@ -89,8 +89,12 @@ bool Transform::answer_allocation(GstQuery *query)
         return false;
     const auto negotiated = negotiator_.current();
     if (negotiated->obstacle) {
-        input_.propose_allocation(query, {output_.allocation_answer(), negotiated->applies_crop_meta(),
-                                          negotiated->deinterlacing ? negotiated->deinterlacing->buffers_in_use() : 1});
+        GstQuery *downstream = output_.allocation_answer();
+        guint held_downstream = 0;
+        if (negotiated->frames_may_pass && gst_query_get_n_allocation_pools(downstream) > 0)
+            gst_query_parse_nth_allocation_pool(downstream, 0, nullptr, nullptr, &held_downstream, nullptr);
+        const guint held = negotiated->deinterlacing ? negotiated->deinterlacing->buffers_in_use() : 1;
+        input_.propose_allocation(query, {downstream, negotiated->applies_crop_meta(), held + held_downstream});
         if (negotiated->settings->overlay_mode() != OverlayMode::Forward)
             ask_for_overlays(query);
         return true;
@@ -246,7 +250,7 @@ bool Transform::can_pass(GstBuffer *input)
     const auto negotiated = negotiator_.current();
     // A live stream goes on without its overlays until it can draw.
     const auto can_draw = [&] { return !session_.is_in_a_hurry() || drawer_.pictures().has_kernels(*negotiated); };
-    if (negotiated->obstacle || (drawer_.must_blend(*negotiated, input) && can_draw()) ||
+    if (!negotiated->frames_may_pass || (drawer_.must_blend(*negotiated, input) && can_draw()) ||
         (gst_buffer_get_video_crop_meta(input) && !output_.downstream_reads(GST_VIDEO_CROP_META_API_TYPE)))
         return false;
     const FrameLayout layout = input_.layout_of(input, negotiated->input, negotiated->settings->input_stride);

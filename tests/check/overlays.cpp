@@ -142,6 +142,20 @@ GST_START_TEST(the_mode_and_downstream_decide_who_blends)
 }
 GST_END_TEST
 
+GST_START_TEST(a_frame_without_an_overlay_passes_through)
+{
+    const Harness harness("clconvertscale");
+    harness.set_caps(camera_with_feature, camera);
+    for (int round = 0; round < 2; round++) {
+        const Buffer plain = make_frame(camera_picture());
+        fail_unless(harness.process(Buffer(gst_buffer_ref(plain.get()))) == plain);
+        const OverlayRectangle rectangle = new_overlay(overlay_noise(8, 6, 1, false), {2, 3, 8, 6});
+        fail_if(compare(blended_by(harness, frame_with(rectangle)), camera_picture()).within(0));
+    }
+    fail_unless_equals_int(harness.count("frames"), 2);
+}
+GST_END_TEST
+
 GST_START_TEST(a_faulty_overlay_costs_only_itself)
 {
     const Harness harness("clconvertscale");
@@ -195,6 +209,7 @@ Suite *overlays_suite()
     tcase_add_test(tests, an_overlay_counts_from_the_corner_of_the_picture_that_it_was_put_on);
     tcase_add_test(tests, an_overlay_is_uploaded_only_when_it_changes);
     tcase_add_test(tests, the_mode_and_downstream_decide_who_blends);
+    tcase_add_test(tests, a_frame_without_an_overlay_passes_through);
     tcase_add_test(tests, a_faulty_overlay_costs_only_itself);
     // Not every GStreamer from conda-forge has the text elements.
     if (Owned<GstElementFactory>(gst_element_factory_find("clockoverlay")))
