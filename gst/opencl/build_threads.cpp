@@ -21,6 +21,8 @@ namespace {
 constexpr std::chrono::milliseconds pause_after_started_job(300);
 constexpr int queue_niceness = 10;
 
+} // namespace
+
 // What the threads of all devices share. It is never destroyed, because they may still use it while the process exits.
 struct AllBuildThreads {
     static AllBuildThreads &instance()
@@ -54,8 +56,6 @@ struct AllBuildThreads {
     int running = 0;
     bool exits = false;
 };
-
-} // namespace
 
 struct BuildThreads::State : std::enable_shared_from_this<State> {
     struct Queued {
