@@ -26,7 +26,7 @@ inline void report(GstBuffer *buffer, const Rectangle &box)
     gsize dimensions[] = {1, std::size(values), 1};
     GstTensor **tensors = g_new(GstTensor *, 1);
     tensors[0] = gst_tensor_new_simple(g_quark_from_string("yolo-v8-out"), GST_TENSOR_DATA_TYPE_FLOAT32,
-                                       gst_buffer_new_memdup(values, sizeof values), GST_TENSOR_DIM_ORDER_ROW_MAJOR,
+                                       gst_buffer_new_memdup(values, sizeof values), GST_TENSOR_DIM_ORDER_COL_MAJOR,
                                        std::size(dimensions), dimensions);
     gst_tensor_meta_set(gst_buffer_add_tensor_meta(buffer), 1, tensors);
 }

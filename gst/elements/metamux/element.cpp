@@ -17,6 +17,7 @@
 #include "elements/metamux/mux.hpp"
 #include "ports/bus.hpp"
 #include "settings/properties.hpp"
+#include "support/log.hpp"
 
 #include <gst/video/video.h>
 
@@ -200,6 +201,9 @@ gboolean take_video_event(GstAggregator *element, GstAggregatorPad *pad, GstEven
 // Downstream's pool and metas are offered as they are, since the frames keep their memory.
 gboolean answer_allocation(GstClMetaMux &self, GstQuery *query)
 {
+    // appsrc asks before it has sent caps, which leaves some elements downstream unable to negotiate.
+    if (!gst_pad_has_current_caps(self.parent.srcpad))
+        return FALSE;
     gst_pad_peer_query(self.parent.srcpad, query);
     if (gst_query_get_n_allocation_pools(query) == 0) {
         GstCaps *caps = nullptr;
@@ -300,6 +304,9 @@ GstFlowReturn pass_frame(GstClMetaMux &self)
 GstFlowReturn aggregate(GstAggregator *element, gboolean)
 {
     const GstFlowReturn flow = guarded(element, GST_FLOW_ERROR, [&] { return pass_frame(self_of(element)); });
+    // Upstream would report this at its next frame, but there may be none.
+    if (flow == GST_FLOW_NOT_NEGOTIATED)
+        GST_ELEMENT_FLOW_ERROR(element, flow);
     // No more frames will take results from the queue.
     if (flow != GST_FLOW_OK && flow != GST_FLOW_FLUSHING)
         self_of(element).mux->queue().refuse_results(flow);

@@ -48,9 +48,9 @@ private:
 };
 
 // One mask's cells, sorted into blocks that share the rectangle around them as evenly as they can.
-class BlockGrid {
+class BlocksOfMask {
 public:
-    explicit BlockGrid(const Cover &cover)
+    explicit BlocksOfMask(const Cover &cover)
         : bounds_(cover.bounds), size_{std::min(cover.blocks.width, bounds_.width),
                                        std::min(cover.blocks.height, bounds_.height)},
           pieces_(count_in(whole(size_)))
@@ -161,7 +161,7 @@ MaskTable table_of(std::vector<const Cover *> covers, const Picture &target)
     for (const Cover *cover : covers) {
         if (std::exchange(slot, cover->slot) != cover->slot)
             taken = {};
-        BlockGrid grid(*cover);
+        BlocksOfMask grid(*cover);
         for (const Rect &run : cover->runs)
             for (const Rect &part : taken.take(run))
                 grid.add(part);
