@@ -2,6 +2,8 @@
 // The kernels that are written for one geometry. Only large pictures get them, so these frames are larger than those of
 // the other tests. Each job is a program of its own.
 #include "check/expect.hpp"
+#include "support/reference_layers.hpp"
+#include "support/wall.hpp"
 
 #include <mutex>
 
@@ -195,6 +197,23 @@ GST_START_TEST(a_zoom_keeps_its_kernel)
 }
 GST_END_TEST
 
+// A large layer is blended two pixels at a time. One of these has alpha of its own, and the other only an opacity.
+GST_START_TEST(large_layers)
+{
+    for (const char *format : {"BGRA", "NV12"}) {
+        const std::string settings = "method=bilinear alpha=0.7";
+        const Picture layer = noise_picture(video_info(video_caps(format, 1280, 180)), 1);
+        Wall wall("clcompositor background=checker", video_caps("NV12", 1290, 186), padded_downstream().pool);
+        wall.add(video_caps(format, 1280, 180), "xpos=6 ypos=2 " + settings);
+        wall.push(0, make_frame(layer));
+        const Picture actual = wall.pull_picture();
+        Picture expected = reference_background(actual.info, "checker");
+        reference_blend(expected, layer, {6, 2, 1280, 180}, settings);
+        EXPECT_WITHIN(compare(actual, expected), 1, format);
+    }
+}
+GST_END_TEST
+
 Job random_job(Random &random, const std::vector<std::string> &inputs, const std::vector<std::string> &outputs)
 {
     constexpr std::array<std::pair<int, int>, 9> ratios = {
@@ -223,15 +242,16 @@ Job random_job(Random &random, const std::vector<std::string> &inputs, const std
     return job;
 }
 
-// Not every one of these gets blocks. TEST_ROUNDS asks for more.
+// Not every one of these gets blocks. TEST_ROUNDS asks for more, and TEST_FIRST_ROUND for others.
 GST_START_TEST(random_jobs)
 {
     const char *rounds = g_getenv("TEST_ROUNDS");
+    const char *first = g_getenv("TEST_FIRST_ROUND");
     const std::vector<std::string> common = {"NV12", "I420", "YUY2", "UYVY", "P010_10LE", "BGRx", "RGB", "RGBA"};
     const auto inputs = template_formats("clconvertscale", GST_PAD_SINK);
     const auto outputs = template_formats("clconvertscale", GST_PAD_SRC);
     for (int round = 0; round < (rounds ? std::stoi(rounds) : 3); round++) {
-        Random random(round);
+        Random random(round + (first ? std::stoi(first) : 0));
         const Job job = random_job(random, round % 2 == 0 ? common : inputs, round % 3 == 0 ? outputs : common);
         PlanLog log;
         EXPECT_WITHIN(measure(Harness(job.line, random.one_in(2) ? aligned_downstream() : padded_downstream()), job), 1,
@@ -256,6 +276,7 @@ Suite *blocks_suite()
         tcase_add_test(tests, any_ratio_up_to_two);
         tcase_add_test(tests, a_zoom_keeps_its_kernel);
     }
+    tcase_add_test(tests, large_layers);
     tcase_add_test(tests, random_jobs);
     return suite;
 }

@@ -9,6 +9,7 @@ check_dep = declare_dependency(
 # in both suites has the test cases `general` for `check` and `sweeps` for `pixels`.
 check_suites = {
   'bayer': 'pixels',
+  'blocks': 'pixels',
   'buffers': 'check',
   'changes': 'check',
   'colour': 'both',

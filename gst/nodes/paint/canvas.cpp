@@ -94,13 +94,18 @@ std::string TestCanvas::check(const Bytes &result, const Rect &rect, const Level
     return frame.compare(result, expected, {1, 0.001});
 }
 
-void add_painting(Planner &planner, Nodes nodes, const Picture &picture,
-                  SelfTest (*self_test)(const std::shared_ptr<const TestCanvas> &, bool on_cpu))
+Variant painting_variant(Nodes nodes, const Picture &picture, PaintingTest self_test, bool on_cpu)
 {
-    const auto make_test = [&picture, self_test, on_cpu = planner.traits().is_cpu]() -> std::function<SelfTest()> {
+    const auto make_test = [&picture, self_test, on_cpu]() -> std::function<SelfTest()> {
         return [picture, self_test, on_cpu] { return self_test(std::make_shared<const TestCanvas>(picture), on_cpu); };
     };
-    planner.add({.general = [&] { return Variant{std::move(nodes), {}, make_test}; }});
+    return {std::move(nodes), {}, make_test};
+}
+
+void add_painting(Planner &planner, Nodes nodes, const Picture &picture, PaintingTest self_test)
+{
+    const bool on_cpu = planner.traits().is_cpu;
+    planner.add({.general = [&] { return painting_variant(std::move(nodes), picture, self_test, on_cpu); }});
 }
 
 } // namespace gstcl

@@ -40,8 +40,10 @@ struct TestCanvas {
     Canvas canvas;
 };
 
+using PaintingTest = SelfTest (*)(const std::shared_ptr<const TestCanvas> &, bool on_cpu);
+
+Variant painting_variant(Nodes nodes, const Picture &picture, PaintingTest self_test, bool on_cpu);
 // Adds work that has just one variant, since the painting kernels are as plain as the portable one.
-void add_painting(Planner &planner, Nodes nodes, const Picture &picture,
-                  SelfTest (*self_test)(const std::shared_ptr<const TestCanvas> &, bool on_cpu));
+void add_painting(Planner &planner, Nodes nodes, const Picture &picture, PaintingTest self_test);
 
 } // namespace gstcl

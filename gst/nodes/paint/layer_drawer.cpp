@@ -2,12 +2,24 @@
 #include "nodes/paint/layer_drawer.hpp"
 
 #include "kernel_sources.h"
+#include "nodes/convert/blocks/block_planner.hpp"
 #include "nodes/convert/colour_chain.hpp"
 
 namespace gstcl {
 namespace {
 
-Node blend_node(const Canvas &canvas, const Layer &layer, const LayerPlan &plan, const Planes &patch, bool on_cpu)
+// See IN_PAIRS in kernels/paint/blend.cl. A small layer is not worth a second kernel.
+bool blends_in_pairs(const Canvas &canvas, const Rect &picture)
+{
+    const PixelFormat &format = canvas.picture->format;
+    const Plane &luma = canvas.planes.front();
+    return format.x_shift() == 1 && format.components.front().group_bits == 8 && !format.has_alpha() &&
+           (luma.offset | luma.stride | picture.x | picture.y | picture.width | picture.height) % 2 == 0 &&
+           picture.width * picture.height >= fewest_block_pixels;
+}
+
+Node blend_node(const Canvas &canvas, const Layer &layer, const LayerPlan &plan, const Planes &patch, bool on_cpu,
+                bool in_pairs)
 {
     const bool has_alpha = plan.way == LayerPlan::Way::PatchWithAlpha;
     Colour scale = {0, 0, 0, 1.0 / UINT16_MAX};
@@ -22,6 +34,7 @@ Node blend_node(const Canvas &canvas, const Layer &layer, const LayerPlan &plan,
     }
     KernelSpec spec = canvas.spec(on_cpu, &patch);
     spec.define("PATCH_HAS_ALPHA", has_alpha);
+    spec.define("IN_PAIRS", in_pairs);
     spec.value("origin", Int2{plan.area.x, plan.area.y});
     spec.value("patch_scale", to_floats(scale));
     spec.value("patch_bias", to_floats(bias));
@@ -37,7 +50,7 @@ Node blend_node(const Canvas &canvas, const Layer &layer, const LayerPlan &plan,
 }
 
 // Blends a flat patch onto the flat canvas.
-template <bool has_alpha>
+template <bool has_alpha, bool in_pairs>
 SelfTest blend_test(const std::shared_ptr<const TestCanvas> &test, bool on_cpu)
 {
     static constexpr Rect rect = {4, 4, 24, 12};
@@ -59,7 +72,7 @@ SelfTest blend_test(const std::shared_ptr<const TestCanvas> &test, bool on_cpu)
     Levels levels = {0, 0, 0, alpha + kept};
     for (int c = 0; c < 3; c++)
         levels[c] = (over[c] * alpha + test->background[c] * kept) / (alpha + kept);
-    return {{blend_node(test->canvas, layer, plan, patch.planes(), on_cpu)},
+    return {{blend_node(test->canvas, layer, plan, patch.planes(), on_cpu, in_pairs)},
             test->frame.buffer(),
             [test, levels](const Bytes &result, const RunNodes &) { return test->check(result, rect, levels); }};
 }
@@ -86,8 +99,16 @@ void LayerDrawer::add(Planner &planner, const Canvas &canvas, const std::shared_
         draw_into(patch);
         planner.when_done([this, patch] { patch_ = patch; });
     }
-    add_painting(planner, {blend_node(canvas, *layer, plan_, patch, planner.traits().is_cpu)}, *canvas.picture,
-                 plan_.way == LayerPlan::Way::PatchWithAlpha ? blend_test<true> : blend_test<false>);
+    const bool on_cpu = planner.traits().is_cpu;
+    const auto variant = [&](bool in_pairs, PaintingTest with_alpha, PaintingTest without) {
+        return painting_variant({blend_node(canvas, *layer, plan_, patch, on_cpu, in_pairs)}, *canvas.picture,
+                                plan_.way == LayerPlan::Way::PatchWithAlpha ? with_alpha : without, on_cpu);
+    };
+    Variants variants = {.general = [&] { return variant(false, blend_test<true, false>, blend_test<false, false>); }};
+    if (planner.traits().kind != KernelKind::Portable && planner.urgency() != Urgency::InCase &&
+        blends_in_pairs(canvas, layer->picture()))
+        variants.specialised = [&] { return variant(true, blend_test<true, true>, blend_test<false, true>); };
+    planner.add(variants);
 }
 
 } // namespace gstcl

@@ -7,9 +7,6 @@
 namespace gstcl {
 namespace {
 
-// A smaller picture takes so little time in a general kernel that one of its own is not worth compiling.
-constexpr int fewest_block_pixels = 640 * 360;
-
 // Only the alignment of the planes selects code, and a pool's buffers may differ in the rest.
 PlaneLayouts alignments_of(const Planes &planes)
 {
@@ -47,6 +44,12 @@ BlockLimits limits_of(const DeviceTraits &traits)
 
 } // namespace
 
+void BlockPlanner::start_settling()
+{
+    picture_age_ = region_age_ = 0;
+    made_for_.reset();
+}
+
 void BlockPlanner::take_scene(const Scene &scene)
 {
     const Placement &placement = scene.placements.front();
@@ -58,13 +61,12 @@ void BlockPlanner::take_scene(const Scene &scene)
     if (!scene_)
         return;
     if (!before || !step_ || picture_code_of(*before) != picture_code_of(*step_)) {
-        picture_age_ = region_age_ = 0;
-        made_for_.reset();
+        start_settling();
     } else if (before->placements != step_->placements) {
         region_age_ = 0;
         // A zoom keeps its code, which takes longer to write than the rest of a frame's plan.
         if (grids_ && made_for_)
-            grids_ = slid_to(*grids_, *step_, std::get<1>(*made_for_));
+            grids_ = slid_to(*grids_, *step_, alignments_[0]);
         if (!grids_)
             made_for_.reset();
     }
@@ -74,6 +76,10 @@ std::shared_ptr<const BlockGrids> BlockPlanner::next_frame(const std::shared_ptr
                                                            const DeviceTraits &traits, const Planes &source,
                                                            const Planes &target)
 {
+    // A layer that moves across a frame changes only its target's alignment.
+    const std::array alignments = {alignments_of(source), alignments_of(target)};
+    if (std::exchange(alignments_, alignments) != alignments && scene_)
+        start_settling();
     if (scene != scene_)
         take_scene(*scene);
     scene_ = scene;
@@ -87,10 +93,10 @@ std::shared_ptr<const BlockGrids> BlockPlanner::next_frame(const std::shared_ptr
         (traits.image_views && step_->placements.front().scales()))
         return nullptr;
 
-    if (const std::tuple wanted(limits, alignments_of(source), alignments_of(target)); made_for_ != wanted) {
-        BlockGrids grids = block_grids(*step_, std::get<1>(wanted), std::get<2>(wanted), limits);
+    if (made_for_ != limits) {
+        BlockGrids grids = block_grids(*step_, alignments[0], alignments[1], limits);
         grids_ = grids.empty() ? nullptr : std::make_shared<const BlockGrids>(std::move(grids));
-        made_for_ = wanted;
+        made_for_ = limits;
     }
     return grids_;
 }

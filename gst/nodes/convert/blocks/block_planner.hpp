@@ -7,6 +7,9 @@
 
 namespace gstcl {
 
+// A smaller picture takes so little time in a general kernel that one of its own is not worth compiling.
+constexpr int fewest_block_pixels = 640 * 360;
+
 // Decides, frame by frame, whether one stream is drawn in blocks. Their kernels depend on the geometry, so after a
 // change of that there are none until it has stood still for a while. An animation thus starts no compiler. The wait is
 // counted in frames, so that two runs give the same bytes.
@@ -21,6 +24,7 @@ public:
 
 private:
     void take_scene(const Scene &scene);
+    void start_settling();
 
     std::shared_ptr<const Scene> scene_;
     // Empty if the scene is too small for blocks, or has several steps.
@@ -28,8 +32,10 @@ private:
     // The frames since the part of the source changed, and since anything else did that selects code.
     int region_age_ = frames_to_settle;
     int picture_age_ = frames_to_settle;
+    // Of the latest frame's source and target.
+    std::array<PlaneLayouts, 2> alignments_ = {};
     // What `grids_` was made for. Empty if that must be made anew.
-    std::optional<std::tuple<BlockLimits, PlaneLayouts, PlaneLayouts>> made_for_;
+    std::optional<BlockLimits> made_for_;
     std::shared_ptr<const BlockGrids> grids_;
 };
 
