@@ -30,6 +30,8 @@ def parse_arguments() -> argparse.Namespace:
                         help="by default all but counts and compilers, which are about small GPUs and time nothing")
     parser.add_argument("--gpus", nargs="+", choices=boards.GPUS, default=boards.GPUS, help="whose compilers to ask")
     parser.add_argument("--jobs", default="", metavar="REGEX", help="the jobs whose names match; or 'seven'")
+    parser.add_argument("--sample", type=int, default=0, metavar="COUNT", help="random jobs to add for the compilers")
+    parser.add_argument("--seed", type=int, default=1, help="selects those jobs")
     parser.add_argument("--contenders", nargs="+", choices=CONTENDERS, default=CONTENDERS, metavar="NAME",
                         help="some of: " + ", ".join(CONTENDERS))
     parser.add_argument("--rounds", type=int, default=5)
@@ -55,6 +57,7 @@ def measure(arguments: argparse.Namespace) -> Json:
     walls = [wall for wall in jobs.WALLS if re.search(arguments.jobs, wall.name)]
     interlaced = [job for job in jobs.INTERLACED if re.search(arguments.jobs, job.name)]
     untimed = [job for job in jobs.UNTIMED if re.search(arguments.jobs, job.name)]
+    untimed += jobs.sample(arguments.sample, arguments.seed)
     if not (chosen or walls or interlaced or untimed):
         names = [job.name for job in (*jobs.ALL, *jobs.WALLS, *jobs.INTERLACED)] + [job.name for job in jobs.UNTIMED]
         sys.exit("No job matches. They are:\n" + "\n".join(names))

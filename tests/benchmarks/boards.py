@@ -2,6 +2,7 @@
 """Puts the kernels that a small GPU is given through that GPU's real compiler, and reads its statistics."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -16,16 +17,21 @@ GPUS = ("g52", "g610", "v3d", "adreno", "intel")
 BOARD_COMPILER = Path(__file__).resolve().parents[2] / "tools" / "board-compiler"
 # A loop at an edge moves one byte in each turn, and fewer bytes than a run has.
 EDGE_LOOP_CYCLES = 15
+# What memory can move in one core's cycle, by public reports: 6 GB/s for two cores at 800 MHz, and 27 for four at 1 GHz.
+BYTES_A_CYCLE = {"g52": 3.75, "g610": 6.75}
+# Mesa's names for each unit's cycles. A G610 has three arithmetic units, which work side by side.
+UNITS = {"cycles": ("cycles",), "arithmetic": ("arith", "fma", "cvt", "sfu"), "load_store": ("ldst", "ls")}
 
 
-def _launches(printer: Path, folder: str, job: Job | Paint) -> list[Json]:
+def _launches(printer: Path, folder: str, kind: str, job: Job | Paint) -> list[Json]:
     if isinstance(job, Paint):
         words, sides = [job.kernel], [job.target]
     elif isinstance(job, Interlaced):
         # The scene that follows is an ordinary one.
         words, sides = ["deinterlace"], [job.source]
     else:
-        words = ["mobile", job.precision, job.method, job.direction, job.warp, job.colour if job.raw == "none" else job.raw]
+        words = [kind, job.precision, job.method, job.direction, job.framing, job.warp,
+                 job.colour if job.raw == "none" else job.raw]
         sides = [job.source, job.target]
     pictures = [str(word) for side in sides for word in (side.format, side.width, side.height)]
     printed = subprocess.run([printer, folder, *words, *pictures], stdout=subprocess.PIPE, text=True, check=True).stdout
@@ -40,10 +46,12 @@ def _statistics(text: str) -> Json:
     scratch = figures(r"built with (\d+) bytes of scratch")
     found: Json = {"builds": bool(scratch) or "Build succeeded" in text,
                    "spills": max(figures(r"(\d+):\d+ spills") + figures(r"spilled around (\d+)"), default=0)}
-    for name, values in (("scratch", scratch), ("cycles", figures(r"([\d.]+) cycles")),
-                         ("registers", figures(r"(\d+) registers")), ("loops", figures(r"(\d+) loops"))):
+    for name, values in (("scratch", scratch), ("registers", figures(r"(\d+) registers")), ("loops", figures(r"(\d+) loops"))):
         if values:
             found[name] = values[-1]
+    for name, units in UNITS.items():
+        if cycles := [values[-1] for unit in units if (values := figures(rf"([\d.]+) {unit}\b"))]:
+            found[name] = max(cycles)
     return found
 
 
@@ -55,26 +63,32 @@ def _compile(gpu: str, files: Sequence[Path]) -> dict[str, Json]:
     return {file.name: _statistics(texts.get(file.name, "")) for file in files}
 
 
-def _cycles(launch: Json, kernel: Json) -> float:
+def _cycles(launch: Json, kernel: Json, unit: str) -> float:
     """The compiler counts each loop once. Repeating the whole kernel for each turn gives an upper bound."""
-    at_edge = kernel["loops"] * EDGE_LOOP_CYCLES if launch["is_edge"] else 0
-    return float(launch["items"] * launch["turns"] * (kernel["cycles"] + at_edge))
+    at_edges = launch["edge_items"] * kernel["loops"] * EDGE_LOOP_CYCLES
+    return float(launch["turns"] * (launch["items"] * kernel[unit] + at_edges))
 
 
-def _totals(job: Job | Paint, launches: Sequence[Json], kernels: dict[str, Json]) -> Json:
+def _totals(gpu: str, job: Job | Paint, launches: Sequence[Json], kernels: dict[str, Json]) -> Json:
     used = [kernels[launch["file"]] for launch in launches]
-    totals: Json = {"builds": all(kernel["builds"] for kernel in used),
+    totals: Json = {"builds": all(kernel["builds"] for kernel in used), "sampler": launches[0]["sampler"],
                     **{name: max(kernel[name] for kernel in used) for name in ("scratch", "spills")
                        if all(name in kernel for kernel in used)}}
-    if all("cycles" in kernel and "registers" in kernel for kernel in used):
+    if gpu in BYTES_A_CYCLE and all("cycles" in kernel for kernel in used):
         totals["registers"] = max(kernel["registers"] for launch, kernel in zip(launches, used) if not launch["is_edge"])
-        totals["cycles"] = sum(map(_cycles, launches, used)) / job.target.pixels
+        for unit in UNITS:
+            totals[unit] = sum(_cycles(launch, kernel, unit) for launch, kernel in zip(launches, used)) / job.target.pixels
+        if isinstance(job, Paint | Interlaced):
+            return totals
+        totals["bytes"] = launches[0]["frame_bytes"] / job.target.pixels
+        totals["floor"] = totals["bytes"] / BYTES_A_CYCLE[gpu]
     return totals
 
 
 def estimate(printer: Path, jobs: Sequence[Job | Paint], gpus: Sequence[str]) -> Json:
-    """For each GPU and job: the worst scratch and spills, the registers away from the edge, and cycles a pixel."""
+    """For each GPU and job: the worst scratch and spills, and the registers away from the edge. For a Mali also, for each
+    pixel of the output: cycles, the bytes of both frames, and the cycles that memory needs for those."""
     with tempfile.TemporaryDirectory() as folder:
-        launches = {job: _launches(printer, folder, job) for job in jobs}
+        launches = {job: _launches(printer, folder, os.environ.get("GST_OPENCL_KERNELS", "mobile"), job) for job in jobs}
         compiled = {gpu: _compile(gpu, sorted(Path(folder).iterdir())) for gpu in gpus}
-    return {gpu: {job.name: _totals(job, launches[job], kernels) for job in jobs} for gpu, kernels in compiled.items()}
+    return {gpu: {job.name: _totals(gpu, job, launches[job], kernels) for job in jobs} for gpu, kernels in compiled.items()}

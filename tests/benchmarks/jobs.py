@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """The conversions that the benchmark times."""
 
+import random
 from dataclasses import dataclass, replace
 
 TENSOR = "tensor"
@@ -56,11 +57,14 @@ class Job:
     colour: str = "none"
     # A key of RAW_PROPERTIES.
     raw: str = "none"
+    # "bars" keeps the picture's shape, as a tensor always does. "zoom" shows a part whose edges lie within pixels.
+    framing: str = "stretch"
 
     @property
     def name(self) -> str:
-        remarks = [word for word in (self.method, self.direction, self.warp, self.colour, self.raw, self.precision)
-                   if word not in ("bilinear", "identity", "none", "exact")]
+        remarks = [word for word in (self.method, self.direction, self.framing, self.warp, self.colour, self.raw,
+                                     self.precision)
+                   if word not in ("bilinear", "identity", "stretch", "none", "exact")]
         return ", ".join([f"{self.source} to {self.target}", *remarks])
 
     @property
@@ -73,7 +77,7 @@ class Job:
 
     @property
     def properties(self) -> str:
-        fit = "fit=letterbox" if self.is_tensor else "add-borders=false"
+        fit = "fit=letterbox" if self.is_tensor or self.framing == "bars" else "add-borders=false"
         properties = f"method={self.method} video-direction={self.direction} precision={self.precision} {fit}"
         properties += RAW_PROPERTIES[self.raw]
         if self.colour != "none":
@@ -207,7 +211,24 @@ SENSORS = MOSAICS + [
     _job("rggb10m 1080p", "NV12 1080p", raw="developed"),
 ]
 HDR = _job("P010_10LE 2160p", "NV12 1080p", colour="pq")
-ALL = GENERAL + LARGE + [MODEL_INPUT, FAST_MAIN] + LENSES + SENSORS + [HDR, replace(HDR, colour="hlg")]
+# What a board does every day: substreams, a mounted camera's flip, a wall's tile and a decoder's frames.
+EVERYDAY = [
+    _job("NV12 1080p", "NV12 720p"),
+    _job("YUY2 1080p", "NV12 960x540"),
+    _job("YUY2 1080p", "NV12 360p"),
+    _job("YUY2 1080p", "NV12 1100x620"),
+    _job("NV12 1080p", "NV12 1100x620"),
+    _job("NV12 1080p", "NV12 1080p", direction="180"),
+    _job("NV12 1080p", "NV12 1920x1200", framing="bars"),
+    _job("NV12 1080p", f"{TENSOR} 360p"),
+    _job("NV12 1080p", "NV12 360p", method="opencv-area"),
+    _job("NV12 1080p", "NV12 360p", method="bilinear2"),
+    _job("NV12 1080p", "NV12 360x640", method="bilinear2", direction="90r"),
+    _job("NV12 1080p", "NV12 480x270", method="bilinear2"),
+    _job("NV12_4L4 1080p", "NV12 1080p"),
+    _job("NV12_4L4 1080p", "NV12 720p"),
+]
+ALL = GENERAL + LARGE + EVERYDAY + [MODEL_INPUT, FAST_MAIN] + LENSES + SENSORS + [HDR, replace(HDR, colour="hlg")]
 # With the lenses, these have every file of the warp's kernels. They are compiled, and not timed.
 OTHER_WARPS = [replace(UNDISTORTED, warp="map"), replace(MODEL_INPUT, warp="turn"),
                _job("NV12 1080p", "RGBA 1080p", warp="map", method="catrom"),
@@ -227,7 +248,26 @@ OTHER_INTERLACED = [Interlaced(Picture(name, width, 1080), MAIN.target)
 # These ask the most registers of the mosaic's kernel.
 OTHER_SENSORS = [_job("rggb 1080p", "YUY2 1080p"), _job("rggb12le 1080p", "NV12 1080p"),
                  _job("rggb10m 1080p", "BGRx 1080p", raw="directional"), _job("rggb12le 1080p", "BGRx 1080p", raw="developed")]
-UNTIMED: list[Job | Paint] = [*OTHER_WARPS, *OTHER_SENSORS, *PAINTS, *OTHER_COLOURS, *OTHER_INTERLACED]
+OTHER_EVERYDAY = [replace(ZOOM, framing="zoom"), _job("NV12_10LE40 1080p", "NV12 1080p"), _job("NV12_32L32 1080p", "NV12 720p"),
+                  replace(ZOOM, warp="turn")]
+UNTIMED: list[Job | Paint] = [*OTHER_EVERYDAY, *OTHER_WARPS, *OTHER_SENSORS, *PAINTS, *OTHER_COLOURS, *OTHER_INTERLACED]
 
 # One, two, five and ten times the pixels of 1080p.
 GROWING = [_job(f"NV12 {size}", f"RGBA {size}") for size in ("1080p", "2720x1524", "4288x2416", "6080x3412")]
+
+
+def sample(count: int, seed: int) -> list[Job]:
+    """Random combinations of what users ask for, to find one that spills or is far slower than its neighbours."""
+    choose = random.Random(seed).choice
+    jobs = []
+    for _ in range(count):
+        direction = choose(["identity", "identity", "180", "90r"])
+        source = choose(["NV12", "NV12", "YUY2", "I420", "P010_10LE", "BGRx", "RGB", "NV12_4L4", "NV12_10LE40"])
+        target = choose(["NV12", "NV12", "I420", "YUY2", "P010_10LE", "RGBA", "RGB", TENSOR])
+        sides = choose([(1920, 1080), (1280, 720), (960, 540), (854, 480), (640, 360), (640, 640), (2560, 1440)])
+        jobs.append(Job(Picture(source, *choose([(1920, 1080), (1280, 720), (3840, 2160)])),
+                        Picture(target, *(sides[::-1] if direction == "90r" else sides)),
+                        method=choose(["bilinear", "bilinear", "bilinear2", "opencv-area", "lanczos"]), direction=direction,
+                        framing=choose(["stretch", "stretch", "bars", "zoom"]), warp=choose(["none"] * 7 + ["pinhole"]),
+                        colour=choose(["none"] * 6 + ["cube", "linear"])))
+    return jobs

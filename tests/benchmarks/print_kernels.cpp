@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 // Writes the source of each kernel that a small GPU launches for a job, and prints the launches as lines of JSON:
-//   print-kernels FOLDER KIND exact|fast bilinear|catrom|lanczos identity|90r none|turn|pinhole|fisheye|map
+//   print-kernels FOLDER KIND exact|fast bilinear|bilinear2|catrom|lanczos|opencv-area identity|180|90r
+//                 stretch|bars|zoom none|turn|pinhole|fisheye|map
 //                 none|pq|hlg|cube|curves|linear|weighted|directional|developed
 //                 FORMAT WIDTH HEIGHT FORMAT|tensor WIDTH HEIGHT
 //   print-kernels FOLDER fill|pixelate|blend|blend-with-alpha|deinterlace FORMAT WIDTH HEIGHT
@@ -18,6 +19,7 @@
 #include <cstring>
 #include <fstream>
 #include <iostream>
+#include <map>
 
 using namespace gstcl;
 
@@ -59,23 +61,32 @@ void add_colour(Scene &scene, const std::string &word)
 
 Scene scene_from(std::span<const std::string> words)
 {
-    Scene scene = {picture_from(words.subspan(5)), picture_from(words.subspan(8))};
-    add_colour(scene, words[4]);
+    static const std::map<std::string, Method> methods = {{"bilinear", Method::Bilinear},
+                                                          {"bilinear2", Method::Bilinear2},
+                                                          {"catrom", Method::Catrom},
+                                                          {"lanczos", Method::Lanczos},
+                                                          {"opencv-area", Method::OpencvArea}};
+    static const std::map<std::string, Orientation> orientations = {
+        {"identity", {}}, {"180", {false, true, true}}, {"90r", {true, true, false}}};
+    Scene scene = {picture_from(words.subspan(6)), picture_from(words.subspan(9))};
+    add_colour(scene, words[5]);
     scene.options.precision = words[0] == "fast" ? Precision::Fast : Precision::Exact;
-    scene.options.filtering.method = words[1] == "lanczos"  ? Method::Lanczos
-                                     : words[1] == "catrom" ? Method::Catrom
-                                                            : Method::Bilinear;
-    if (words[8] == "tensor")
+    scene.options.filtering.method = methods.at(words[1]);
+    if (words[9] == "tensor")
         scene.options.tensor.emplace();
-    const bool turns = words[2] == "90r";
-    scene.placements = {place(whole(scene.source.size), {}, {turns, turns, false},
-                              scene.options.tensor ? Fit::Letterbox : Fit::Stretch, scene.target.size, {})};
-    if (words[3] != "none") {
+    const Fit fit = scene.options.tensor || words[3] == "bars" ? Fit::Letterbox : Fit::Stretch;
+    const auto [width, height] = scene.source.size;
+    const Rect region =
+        words[3] == "zoom" ? Rect{width / 8, height / 8, 3 * width / 4, 3 * height / 4} : whole(scene.source.size);
+    scene.placements = {place(region, {}, orientations.at(words[2]), fit, scene.target.size, {})};
+    if (words[3] == "zoom")
+        scene.placements.front().inset = {0.3, 0.3, 0.3, 0.3};
+    if (words[4] != "none") {
         Warp warp = warp_of(scene.placements.front());
-        if (words[3] == "map")
+        if (words[4] == "map")
             warp.correction.map = std::make_shared<const PixelMap>(Size{1, 1}, std::vector<float>(2));
-        else if (words[3] != "turn")
-            warp.correction.lens = Lens{words[3] == "fisheye" ? LensModel::Fisheye : LensModel::Pinhole};
+        else if (words[4] != "turn")
+            warp.correction.lens = Lens{words[4] == "fisheye" ? LensModel::Fisheye : LensModel::Pinhole};
         scene.placements.front().warp = std::make_shared<const Warp>(std::move(warp));
     }
     return scene;
@@ -101,28 +112,54 @@ int loop_turns(const KernelSpec &spec, const PixelFormat &target)
     return 1;
 }
 
-void print_launch(const std::string &folder, const Node &node, int turns)
+void print_launch(const std::string &folder, const Node &node, int turns, uint64_t frame_bytes = 0)
 {
     const std::string text = program_text(node.spec);
     const std::string stem = BinaryCache::key_of({text}).substr(0, 12);
+    const std::string_view sampler = node.spec.files().back().file->stem;
+    const size_t items = node.items[0] * node.items[1] * node.items[2];
+    // Of a row of blocks, only the last runs the loops for a chunk that is cut off.
+    const size_t edge_items = node.is_edge ? items : sampler == "blocks" ? std::max(node.items[0], node.items[1]) : 0;
     std::ofstream(concat(folder, "/", stem, ".cl")) << text;
-    std::cout << R"({"file": ")" << stem << R"(.cl", "sampler": ")" << node.spec.files().back().file->stem
-              << R"(", "is_edge": )" << std::boolalpha << node.is_edge << R"(, "items": )"
-              << node.items[0] * node.items[1] * node.items[2] << R"(, "turns": )" << turns << "}\n";
+    std::cout << R"({"file": ")" << stem << R"(.cl", "sampler": ")" << sampler << R"(", "is_edge": )" << std::boolalpha
+              << node.is_edge << R"(, "items": )" << items << R"(, "edge_items": )" << edge_items << R"(, "turns": )"
+              << turns << R"(, "frame_bytes": )" << frame_bytes << "}\n";
 }
 
-// Like GStreamer's own layout, this one has rows of whole words.
+// Like GStreamer's own layout, this one has rows of whole words. No kernel depends on the number of tiles.
 Planes planes_of(const Picture &picture)
 {
-    return {{}, packed_layout(picture.format, picture.size, 4)};
+    return {{}, packed_layout(picture.format, picture.size, picture.format.tiling ? 128 : 4)};
 }
 
-void print_launches(const std::string &folder, KernelKind kind, const Scene &scene)
+void print_launches(const std::string &folder, const KernelChoice &choice, const Scene &scene)
 {
+    const DeviceTraits traits = {choice.kind, false, scene.options.precision == Precision::Fast, choice.small_blocks};
+    const Planes source = planes_of(scene.source);
+    const Planes target = planes_of(scene.target);
+    const uint64_t bytes = packed_layout(scene.source.format, scene.source.size).bytes +
+                           packed_layout(scene.target.format, scene.target.size).bytes;
     LastingResources lasting;
-    const Conversion conversion(scene, {kind, false, scene.options.precision == Precision::Fast}, lasting);
-    for (const Node &node : conversion.nodes(planes_of(scene.source), planes_of(scene.target)))
-        print_launch(folder, node, loop_turns(node.spec, scene.target.format));
+    const Conversion conversion(
+        scene, traits, lasting,
+        BlockPlanner().next_frame(std::make_shared<const Scene>(scene), traits, source, target));
+    const Nodes nodes = conversion.nodes(source, target);
+    // A bilinear warp makes its chroma once, and then loops over the rows of luma. The kernel for a gray target is one
+    // turn of that loop, with a little to spare.
+    const bool loops_over_luma = conversion.steps().size() == 1 && conversion.steps().front()->is_warped() &&
+                                 scene.options.filtering.method == Method::Bilinear &&
+                                 scene.target.format.y_shift() == 1;
+    for (const Node &node : nodes)
+        print_launch(folder, node, loops_over_luma ? 1 : loop_turns(node.spec, scene.target.format), bytes);
+    if (!loops_over_luma)
+        return;
+    Scene gray = scene;
+    gray.target.format = *video_format(GST_VIDEO_FORMAT_GRAY8);
+    const Conversion turn(gray, traits, lasting);
+    for (Node &node : turn.nodes(source, target)) {
+        node.items[1] = nodes.front().items[1];
+        print_launch(folder, node, 3);
+    }
 }
 
 // The kernel covers the whole picture. Unpacking is counted in full, although one buffer serves two frames.
@@ -164,9 +201,9 @@ int main(int argc, char **argv)
 try {
     gst_init(nullptr, nullptr);
     const std::vector<std::string> words(argv + 1, argv + argc);
-    const auto choice = words.size() == 13 ? parse_kernel_choice(words[1]) : std::nullopt;
+    const auto choice = words.size() == 14 ? parse_kernel_choice(words[1]) : std::nullopt;
     if (choice)
-        print_launches(words[0], choice->kind, scene_from(std::span(words).subspan(2)));
+        print_launches(words[0], *choice, scene_from(std::span(words).subspan(2)));
     else if (words.size() == 5)
         print_other_work(words[0], words[1], picture_from(std::span(words).subspan(2)));
     else

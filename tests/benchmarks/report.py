@@ -90,11 +90,13 @@ def _counts(counts: Json) -> Iterator[list[str]]:
 
 
 def _compilers(gpu: str, estimates: Json) -> str:
-    columns = {"scratch": "Scratch", "spills": "Spills", "registers": "Registers", "cycles": "Cycles a pixel"}
+    columns = {"scratch": "Scratch", "spills": "Spills", "registers": "Registers", "arithmetic": "Arithmetic",
+               "load_store": "Load and store", "cycles": "Cycles a pixel", "floor": "Memory's floor", "bytes": "Bytes a pixel"}
     names = [name for name in columns if any(name in job for job in estimates.values())]
     return _table(f"The compiler for {gpu}. Nothing ran, and cycles are its estimates.",
-                  ["Job", "Builds", *(columns[name] for name in names)],
-                  [[job, "yes" if found["builds"] else "NO", *(_figure(found[name]) if name in found else "-" for name in names)]
+                  ["Job", "Sampler", "Builds", *(columns[name] for name in names)],
+                  [[job, found["sampler"], "yes" if found["builds"] else "NO",
+                    *(_figure(found[name]) if name in found else "-" for name in names)]
                    for job, found in estimates.items()])
 
 
