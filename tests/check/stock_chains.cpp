@@ -57,14 +57,16 @@ public:
         chain.ours = composes ? "clcompositor" : scales ? "clconvertscale" : "clconvert";
         chain.stock = composes ? "compositor" : scales ? stock_converter() : "videoconvert";
         for (int count = random_.between(0, 3); count > 0; count--)
-            chain.line += neighbour();
+            chain.line += neighbour(chain.line, true);
         // GStreamer 1.22's converter mixes up rows when it enlarges an interlaced frame and changes its format at once.
         const std::string format = is_interlaced && scales ? "NV12" : random_.pick({"NV12", "NV12", "BGRx"});
         chain.line += " ! " + subject + (scales ? no_borders : "") + " ! video/x-raw,format=" + format;
-        if (scales && random_.one_in(2))
+        const bool has_size = scales && random_.one_in(2);
+        if (has_size)
             chain.line += size(64, 160) + random_.pick({"", square_pixels});
-        for (int count = random_.between(0, 2); count > 0; count--)
-            chain.line += neighbour();
+        // The stock converter would take a later scaler's size, and so change what the elements between them get.
+        for (int index = 0, count = random_.between(0, 2); index < count; index++)
+            chain.line += neighbour(chain.line, has_size || index == 0);
         chain.line += " ! appsink name=sink sync=false" + branches_;
         return chain;
     }
@@ -86,12 +88,15 @@ private:
         return ",width=" + width + ",height=" + number(low, high, 8);
     }
 
-    std::string neighbour()
+    std::string neighbour(const std::string &line, bool may_scale)
     {
         std::string element;
         switch (random_.between(0, 9)) {
         case 0:
         case 1:
+            // This would have an earlier videocrop attach a meta, which a text overlay between the two ignores.
+            if (line.find("textoverlay", line.find("videocrop")) != std::string::npos)
+                return "";
             element = "videocrop";
             for (const char *side : {" left=", " right=", " top=", " bottom="})
                 element += side + number(0, 12, 4);
@@ -112,6 +117,8 @@ private:
                          random_.pick({"", " ! videoconvert ! video/x-raw,format=I420"}) + " ! fakesink async=false";
             break;
         case 6:
+            if (!may_scale)
+                return "";
             element = "videoscale" + no_borders + " ! video/x-raw" + size(96, 144);
             break;
         case 7:
@@ -121,7 +128,7 @@ private:
             element = "deinterlace method=linear";
             break;
         default:
-            element = "queue";
+            element = random_.pick({"queue", "capsfilter caps=video/x-raw"});
         }
         return is_installed(element) ? " ! " + element : "";
     }
