@@ -12,3 +12,13 @@ foreach name, test_class : {'examples': 'OnTheHost', 'examples-in-guest': 'InThe
     env: test_env + python_env + {'TEST_DRIVER_LAYER': test_driver_layer.full_path()},
     depends: example_targets, suite: 'examples', timeout: 1200)
 endforeach
+
+# The codecs are slow to load, so only this test sees them.
+nvr_plugin_dir = meson.current_build_dir() / 'nvr-plugins'
+run_command('mkdir', '-p', nvr_plugin_dir, check: true)
+foreach name : ['libav', 'matroska', 'rtp', 'rtpmanager', 'rtsp', 'udp', 'videoparsersbad', 'x264']
+  run_command('ln', '-sf', gst_dep.get_variable('pluginsdir') / 'libgst@0@.so'.format(name), nvr_plugin_dir, check: true)
+endforeach
+test('nvr', files('test_nvr.py'), depends: gstopencl, suite: 'examples', timeout: 600,
+  env: test_env + {'GST_PLUGIN_SYSTEM_PATH': stock_plugin_dir + ':' + nvr_plugin_dir,
+                   'GST_REGISTRY': meson.current_build_dir() / 'nvr-registry.bin'})
