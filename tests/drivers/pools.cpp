@@ -43,7 +43,7 @@ GST_START_TEST(padding_holds_nothing_from_elsewhere)
     dirty_new_memory();
     for (const std::string mode : {"auto", "copy"}) {
         const Converter converter("stride-align=256 height-align=48 import-mode=" + mode, {.video_meta = false});
-        Camera camera({});
+        Camera camera(Layout{});
         const Buffer output = converter.process(camera.capture());
         check_output(converter, output.get(), camera.picture());
         fail_unless_equals_int(spoiled_padding(output.get(), converter.output_info(), 0), 0);
@@ -67,7 +67,7 @@ GST_START_TEST(nor_does_that_of_gstreamers_generic_pool)
     gst_pad_add_probe(Owned<GstPad>(gst_element_get_static_pad(converter.element(), "src")).get(),
                       GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, offer_generic_pool, nullptr, nullptr);
     converter.set_output_caps(output_caps({190, 128}));
-    Camera camera({});
+    Camera camera(Layout{});
     const Buffer output = converter.process(camera.capture());
     fail_unless(GST_IS_VIDEO_BUFFER_POOL(output->pool));
     check_output(converter, output.get(), camera.picture());
@@ -79,7 +79,7 @@ GST_START_TEST(a_cpu_device_writes_into_any_pool_as_videoconvert_does)
 {
     use_driver("cpu");
     const Converter converter("", {.pool = Layout{.extra_stride = 8}});
-    Camera camera({});
+    Camera camera(Layout{});
     const Buffer output = converter.process(camera.capture());
     fail_unless_equals_string(G_OBJECT_TYPE_NAME(output->pool), "PoisonedPool");
     check_output(converter, output.get(), camera.picture());

@@ -13,7 +13,7 @@ using namespace support;
 namespace guest {
 namespace {
 
-constexpr int frame_count = 12;
+constexpr int produced_frames = 12;
 constexpr size_t frame_bytes = camera_width * camera_height * 3 / 2;
 const Driver &khr = all_drivers[0], &arm = all_drivers[1];
 
@@ -31,7 +31,7 @@ void load_plugins(std::initializer_list<const char *> names)
 std::string h264_stream()
 {
     load_plugins({"x264", "videoparsersbad"});
-    return "videotestsrc horizontal-speed=5 num-buffers=" + std::to_string(frame_count) + " ! " +
+    return "videotestsrc horizontal-speed=5 num-buffers=" + std::to_string(produced_frames) + " ! " +
            input_caps(i420_for_screen) + " ! x264enc speed-preset=ultrafast option-string=ref=8 ! h264parse";
 }
 
@@ -44,12 +44,12 @@ void keep_a_camera_and_a_small_heap(size_t bytes)
 
 void expect_all_converted(Camera &camera, const char *input_exporter)
 {
-    for (int i = 0; i < frame_count; i++) {
+    for (int i = 0; i < produced_frames; i++) {
         const Frame frame = camera.next_frame();
         if (i % 4 == 3)
             expect_converted(frame);
         // libav decodes its first frames before it has asked for a pool.
-        ck_assert(!input_exporter || i < frame_count - 1 || frame.input.exporter == input_exporter);
+        ck_assert(!input_exporter || i < produced_frames - 1 || frame.input.exporter == input_exporter);
     }
     camera.wait_for_end();
 }
@@ -65,7 +65,7 @@ GST_START_TEST(a_stateless_decoders_frames_are_imported)
 {
     use_driver(khr);
     load_plugins({"v4l2codecs"});
-    Camera camera({.job = nv12_for_screen, .source = h264_stream() + " ! v4l2slh264dec"}, frame_count);
+    Camera camera({.job = nv12_for_screen, .source = h264_stream() + " ! v4l2slh264dec"}, produced_frames);
     expect_all_converted(camera, "videobuf2_vmalloc");
     expect_no_copy(camera, khr);
 }
@@ -78,7 +78,7 @@ GST_START_TEST(libav_flows_although_the_contiguous_heap_is_small)
     const Route route{.job = i420_for_screen, .sink = "fakesink", .source = h264_stream() + " ! avdec_h264"};
     keep_a_camera_and_a_small_heap(4 * frame_bytes);
     {
-        Camera camera(route, frame_count);
+        Camera camera(route, produced_frames);
         expect_all_converted(camera, "system");
         ck_assert(camera.stat("input-path") == arm.path);
         ck_assert_msg(camera.warnings().empty(), "%s", camera.warnings()[0].c_str());
@@ -86,7 +86,7 @@ GST_START_TEST(libav_flows_although_the_contiguous_heap_is_small)
     // If the user insists on that heap, the frames that do not fit go elsewhere.
     Route insisting = route;
     insisting.properties = "heap=reserved output-memory=opencl";
-    Camera camera(insisting, frame_count);
+    Camera camera(insisting, produced_frames);
     expect_all_converted(camera, nullptr);
     expect_message(camera.warnings(), "Falling back.*reserved");
 }
@@ -153,9 +153,9 @@ GST_START_TEST(a_camera_that_imports_gets_contiguous_memory_whose_caches_are_cle
                       .sink = "fakesink",
                       .source = std::string("v4l2src io-mode=dmabuf-import num-buffers=12 ") + moving_picture};
     watch_syncs();
-    Camera camera(route, frame_count);
+    Camera camera(route, produced_frames);
     std::map<ino_t, long> uses;
-    for (int i = 0; i < frame_count; i++) {
+    for (int i = 0; i < produced_frames; i++) {
         const Frame frame = camera.next_frame();
         if (i == 0)
             expect_converted(frame);
