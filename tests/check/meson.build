@@ -16,6 +16,7 @@ check_suites = {
   'compositor': 'both',
   'crop': 'pixels',
   'detections': 'check',
+  'detector_recipes': 'check',
   'formats': 'pixels',
   'geometry': 'pixels',
   'input_sizes': 'both',
