@@ -46,3 +46,4 @@ test('mobile-crop-on-oclgrind', on_compiler, args: ['oclgrind', check_executable
 # Its frames are too large for an interpreter.
 test('mobile-geometry', check_executables['geometry'], depends: gstopencl, env: mobile_env, suite: 'compilers',
   timeout: 900)
+test('mobile-blocks', check_executables['blocks'], depends: gstopencl, env: mobile_env, suite: 'compilers', timeout: 900)
