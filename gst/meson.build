@@ -1,7 +1,7 @@
 core_sources = []
 plugin_sources = []
 foreach folder : ['support', 'dmabuf', 'opencl', 'image', 'plan', 'nodes/convert', 'nodes/warp', 'nodes/raw',
-                  'nodes/fields', 'nodes/paint', 'nodes/user', 'exec', 'memory', 'metas', 'caps', 'ports', 'settings',
+                  'nodes/fields', 'nodes/paint', 'nodes/tiles', 'nodes/user', 'exec', 'memory', 'metas', 'caps', 'ports', 'settings',
                   'elements', 'tracer', 'api']
   subdir(folder)
 endforeach

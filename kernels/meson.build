@@ -1,5 +1,5 @@
 kernel_files = files('common.cl', 'formats.cl', 'frames.cl', 'lanes.cl', 'probe.cl')
-foreach folder : ['convert', 'warp', 'raw', 'fields', 'paint', 'user']
+foreach folder : ['convert', 'warp', 'raw', 'fields', 'paint', 'tiles', 'user']
   subdir(folder)
 endforeach
 

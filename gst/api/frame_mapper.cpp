@@ -52,7 +52,6 @@ FrameLayout layout_for(Access access, GstBuffer *buffer, const FrameFormat &form
 {
     if (access == Access::Write)
         return layout_of(buffer, format);
-    refuse_hidden_modifier(buffer, format);
     return input_layout_of(buffer, format, 0).layout;
 }
 
@@ -92,11 +91,19 @@ const GstOpenCLFrame *FrameMapper::map(GstBuffer *buffer, GstCaps *caps, Access 
         slot.binder.cache().forget_recent();
     }
     const FrameLayout layout = slot.format ? layout_for(access, buffer, *slot.format) : FrameLayout{};
-    const auto spans = slot.format ? plane_spans(*slot.format, layout) : span_of_tensor(buffer, caps);
+    const auto video = slot.format ? std::make_optional<Frame>(buffer, *slot.format, layout) : std::nullopt;
+    const auto spans = video ? video->spans : span_of_tensor(buffer, caps);
 
     try {
         Submission &submission = slot.submission.emplace(session_);
         const BoundFrame &bound = submission.bind(slot.binder, buffer, spans, {});
+        // The application's kernels know only plain rows.
+        const Picture stored = video ? video->stored_picture() : Picture{};
+        const bool is_tiled = stored.format.tiling.has_value();
+        const Planes planes =
+            is_tiled ? slot.linear.stand_in_for(stored, bound.planes(), access, submission) : bound.planes();
+        if (is_tiled && access == Access::Read)
+            submission.enqueue();
         submission.acquire();
         slot.frame = {.buffer = buffer,
                       .width = layout.size.width,
@@ -105,8 +112,9 @@ const GstOpenCLFrame *FrameMapper::map(GstBuffer *buffer, GstCaps *caps, Access 
                       .path = to_string(bound.path()),
                       .copy_reason = bound.path() == Path::Copy ? bound.copy_reason().c_str() : nullptr};
         for (size_t i = 0; i < spans.size(); i++) {
-            const DevicePlane &plane = bound.planes()[i];
-            slot.frame.planes[i] = {plane.buffer, plane.offset, plane.stride, spans[i].bytes};
+            const Plane &plane = planes[i];
+            const size_t bytes = is_tiled ? slot.linear.plane_bytes(static_cast<int>(i)) : spans[i].bytes;
+            slot.frame.planes[i] = {plane.buffer.handle, plane.offset, plane.stride, bytes};
         }
     } catch (...) {
         slot.submission.reset();

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
-#include "ports/submission.hpp"
+#include "ports/port.hpp"
 
 // This has to come after opencl.hpp, which chooses the version of OpenCL.
 #include <gst/opencl/gstopencl.h>
@@ -30,6 +30,7 @@ private:
         Owned<GstCaps> caps;
         // Empty for a tensor.
         std::optional<FrameFormat> format;
+        LinearFrame linear;
         GstOpenCLFrame frame = {};
         // These two are set while the frame is mapped. The submission is declared last, so that it ends before the
         // buffer is let go.

@@ -2,6 +2,7 @@
 #include "caps/caps_styles.hpp"
 
 #include "memory/frame_format.hpp"
+#include "memory/modifiers.hpp"
 #include "support/versions.hpp"
 
 #include <gst/allocators/allocators.h>
@@ -12,12 +13,18 @@ namespace gstcl {
 namespace {
 
 // False if no format is left.
-bool drm_to_plain(GstStructure *structure)
+bool drm_to_plain(StyledStructure &styled)
 {
+    GstStructure *structure = styled.structure.get();
     std::vector<std::string> formats;
-    for (const std::string &name : strings_in(structure, "drm-format"))
-        if (const GstVideoFormat format = format_from_drm(name.c_str()); format != GST_VIDEO_FORMAT_UNKNOWN)
-            formats.emplace_back(gst_video_format_to_string(format));
+    for (const std::string &name : strings_in(structure, "drm-format")) {
+        const auto drm = parse_drm_format(name);
+        if (!drm)
+            continue;
+        styled.drm_formats.push_back(name);
+        if (const char *format = gst_video_format_to_string(drm->format); std::ranges::count(formats, format) == 0)
+            formats.emplace_back(format);
+    }
     const bool any_format = !gst_structure_has_field(structure, "drm-format");
     gst_structure_remove_fields(structure, "format", "drm-format", nullptr);
     if (!formats.empty())
@@ -25,12 +32,30 @@ bool drm_to_plain(GstStructure *structure)
     return any_format || !formats.empty();
 }
 
-bool plain_to_drm(GstStructure *structure)
+// All the formats come in plain rows first, and then in tiles.
+std::vector<std::string> drm_names_of(const std::vector<std::string> &formats,
+                                      std::vector<uint64_t> (*modifiers_of)(const PixelFormat &))
 {
     std::vector<std::string> names;
-    for (const std::string &format : strings_in(structure, "format"))
-        if (std::string name = drm_name(gst_video_format_from_string(format.c_str())); !name.empty())
-            names.push_back(std::move(name));
+    std::vector<std::string> tiled;
+    for (const std::string &name : formats) {
+        const GstVideoFormat format = gst_video_format_from_string(name.c_str());
+        std::string linear = drm_name({format});
+        if (linear.empty() || !video_format(format))
+            continue;
+        names.push_back(std::move(linear));
+        for (const uint64_t modifier : modifiers_of(*video_format(format)))
+            tiled.push_back(drm_name({format, modifier}));
+    }
+    names.insert(names.end(), tiled.begin(), tiled.end());
+    return names;
+}
+
+bool plain_to_drm(GstStructure *structure, const std::vector<std::string> &allowed)
+{
+    std::vector<std::string> names = drm_names_of(strings_in(structure, "format"), modifiers_to_read);
+    if (!allowed.empty())
+        std::erase_if(names, [&](const std::string &name) { return std::ranges::count(allowed, name) == 0; });
     const bool any_format = !gst_structure_has_field(structure, "format");
     gst_structure_set(structure, "format", G_TYPE_STRING, "DMA_DRM", nullptr);
     if (!names.empty())
@@ -118,7 +143,7 @@ std::vector<StyledStructure> to_plain(const GstCaps *caps)
         if (styled.style == CapsStyle::DmaBuf &&
             g_strcmp0(gst_structure_get_string(styled.structure.get(), "format"), "DMA_DRM") == 0) {
             styled.style = CapsStyle::DmaDrm;
-            usable = usable && drm_to_plain(styled.structure.get());
+            usable = usable && drm_to_plain(styled);
         }
         if (usable)
             result.push_back(std::move(styled));
@@ -134,17 +159,30 @@ void keep_one_style(std::vector<StyledStructure> &candidates, CapsStyle preferre
     std::erase_if(candidates, [style](const auto &candidate) { return candidate.style != style; });
 }
 
+bool has_only_tiles(const StyledStructure &styled)
+{
+    return !styled.drm_formats.empty() && std::ranges::all_of(styled.drm_formats, [](const std::string &name) {
+        return parse_drm_format(name).value_or(DrmFormat{}).modifier != 0;
+    });
+}
+
 bool same_caps_style(const GstCaps *a, const GstCaps *b)
 {
-    return to_plain(a).at(0).style == to_plain(b).at(0).style;
+    const auto style_and_modifier = [](const GstCaps *caps) {
+        const std::vector<StyledStructure> structures = to_plain(caps);
+        const std::vector<std::string> &names = structures.at(0).drm_formats;
+        const DrmFormat drm = names.empty() ? DrmFormat{} : parse_drm_format(names.front()).value();
+        return std::pair(structures.front().style, drm.modifier);
+    };
+    return style_and_modifier(a) == style_and_modifier(b);
 }
 
 void append_styled(Owned<GstCaps> &caps, const GstStructure *plain, const std::vector<std::string> &features,
-                   CapsStyle style)
+                   CapsStyle style, const std::vector<std::string> &drm_formats)
 {
     Owned<GstStructure> structure(gst_structure_copy(plain));
-    if (style == CapsStyle::DmaDrm &&
-        !(has_dma_drm_caps() && gst_structure_has_name(plain, "video/x-raw") && plain_to_drm(structure.get())))
+    if (style == CapsStyle::DmaDrm && !(has_dma_drm_caps() && gst_structure_has_name(plain, "video/x-raw") &&
+                                        plain_to_drm(structure.get(), drm_formats)))
         return;
     GstCapsFeatures *all = gst_caps_features_new_empty();
     // GStreamer's own caps name system memory together with any other feature, but not with format:Interlaced.
@@ -189,6 +227,10 @@ Owned<GstCaps> template_caps(Formats formats)
     if (formats == Formats::ReadableAndBayer)
         for (const CapsStyle style : {CapsStyle::Plain, CapsStyle::DmaBuf})
             append_styled(caps, any_size("video/x-bayer", bayer_format_names()).get(), {}, style);
+    for (guint i = 0; formats == Formats::Writable && i < gst_caps_get_size(caps.get()); i++)
+        if (GstStructure *structure = gst_caps_get_structure(caps.get(), i);
+            gst_structure_has_field(structure, "drm-format"))
+            set_strings(structure, "drm-format", drm_names_of(names, modifiers_to_write));
     return caps;
 }
 

@@ -77,7 +77,7 @@ void append_in_mode(Owned<GstCaps> &caps, const StyledStructure &styled, const c
     std::erase(features, GST_CAPS_FEATURE_FORMAT_INTERLACED);
     if (g_str_equal(mode, "alternate"))
         features.emplace_back(GST_CAPS_FEATURE_FORMAT_INTERLACED);
-    append_styled(caps, structure.get(), features, styled.style);
+    append_styled(caps, structure.get(), features, styled.style, styled.drm_formats);
 }
 
 // The other pad's caps if the frames are deinterlaced. Nothing is added for a structure that rules that out.
@@ -115,7 +115,7 @@ Owned<GstCaps> transform_field_caps(GstPadDirection direction, const GstCaps *ca
         append_deinterlaced(result, direction, styled, rules);
         // Frames may stay interlaced for a downstream that takes no others.
         if (rules.mode != DeinterlaceMode::Interlaced && (direction == GST_PAD_SINK || !may_be_progressive(structure)))
-            append_styled(result, structure, styled.features, styled.style);
+            append_styled(result, structure, styled.features, styled.style, styled.drm_formats);
     }
     return result;
 }

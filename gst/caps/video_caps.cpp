@@ -329,9 +329,11 @@ Owned<GstCaps> fixate_video_caps(const GstCaps *candidates, const PreferredOutpu
             least = *distance;
         }
     }
-    if (chosen)
-        append_styled(result, chosen->structure.get(), chosen->features, chosen->style);
-    return result;
+    if (!chosen)
+        return result;
+    append_styled(result, chosen->structure.get(), chosen->features, chosen->style, chosen->drm_formats);
+    // Only the modifier may still be open, and plain rows come first.
+    return Owned<GstCaps>(gst_caps_fixate(result.release()));
 }
 
 } // namespace gstcl

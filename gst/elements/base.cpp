@@ -133,7 +133,10 @@ void answer_sink_caps(GstBaseTransform *base, GstQuery *query)
     }
     if (filter && gst_caps_is_empty(answer.get()))
         negotiator.explain_empty_answer(filter);
-    gst_query_set_caps_result(query, without_unreadable_caps(answer.get(), base->sinkpad, filter).get());
+    gst_query_set_caps_result(query,
+                              without_costly_tiles(answer.get(), base->sinkpad, filter, transform_of(base).session(),
+                                                   transform_of(base).settings().wanted()->memory().import_mode)
+                                  .get());
 }
 
 bool add_latency(GstQuery *query, GstClockTime latency)

@@ -2,12 +2,23 @@
 #include "elements/frame_drawer.hpp"
 
 #include "elements/marks.hpp"
+#include "memory/modifiers.hpp"
 #include "metas/metas.hpp"
 #include "metas/navigation.hpp"
 
 #include <algorithm>
 
 namespace gstcl {
+namespace {
+
+KnownTiles tiles_known_to(const Job &job)
+{
+    if (!job.user_task)
+        return KnownTiles::All;
+    return job.user_task->program->is_pixel_function() ? KnownTiles::OfFormat : KnownTiles::None;
+}
+
+} // namespace
 
 GstEvent *FrameDrawer::map_navigation(GstEvent *event) const
 {
@@ -99,7 +110,8 @@ void FrameDrawer::inspect(const std::shared_ptr<const Negotiated> &negotiated, G
     view.cropped = whole(view.frame);
     const Drawing &drawing = drawing_for(negotiated, std::move(view));
     Submission submission(session_);
-    pictures_.add(submission, *negotiated, drawing, input_.bind(submission, source), std::nullopt);
+    pictures_.add(submission, *negotiated, drawing, input_.bind(submission, source, tiles_known_to(negotiated->job)),
+                  std::nullopt, {});
     submission.finish();
 }
 
@@ -119,9 +131,12 @@ Owned<GstBuffer> FrameDrawer::draw(const std::shared_ptr<const Negotiated> &nego
     if (negotiated->job.options.raw.white_balance == WhiteBalance::GrayWorld)
         view.masks = masking.rough_parts(view.frame);
     const Drawing &drawing = drawing_for(negotiated, std::move(view));
-    return make_frame(*negotiated, input, drawing, slots, masking, [&](Submission &submission, const Planes &target) {
-        pictures_.add(submission, *negotiated, drawing, input_.bind(submission, source), target);
-    });
+    return make_frame(*negotiated, input, drawing, slots, masking,
+                      [&](Submission &submission, const Planes &target, uint64_t modifier) {
+                          const KnownTiles known = tiles_known_to(negotiated->job);
+                          pictures_.add(submission, *negotiated, drawing, input_.bind(submission, source, known),
+                                        target, {known == KnownTiles::All ? source.modifier : 0, modifier});
+                      });
 }
 
 Owned<GstBuffer> FrameDrawer::draw_due(const std::shared_ptr<const Negotiated> &negotiated, FieldQueue &fields)
@@ -140,14 +155,13 @@ Owned<GstBuffer> FrameDrawer::draw_due(const std::shared_ptr<const Negotiated> &
         Picture stored = format.picture;
         stored.size = due->own().layout.size;
         FieldTask task = {&stored, &drawing.scene->source, due->method, due->is_top, is_one_field(format)};
-        const auto make_pixels = [&](Submission &submission, const Planes &target) {
+        const auto make_pixels = [&](Submission &submission, const Planes &target, uint64_t) {
             for (size_t i = 0; i < task.fields.size(); i++) {
                 const HeldFrame *field = suspect = due->fields[i];
                 // A buffer that holds several of the fields is bound only once.
                 const size_t first = std::ranges::find(due->fields, field) - due->fields.begin();
                 const Frame frame(field->buffer.get(), format, field->layout, field->held);
-                task.fields[i] = {first < i ? task.fields[first].planes : Planes(input_.bind(submission, frame)),
-                                  field->held};
+                task.fields[i] = {first < i ? task.fields[first].planes : input_.bind(submission, frame), field->held};
             }
             pictures_.add_deinterlaced(submission.planner(), drawing, task, target);
         };
@@ -168,10 +182,16 @@ Owned<GstBuffer> FrameDrawer::make_frame(const Negotiated &negotiated, GstBuffer
     const bool blends = must_blend(negotiated, input);
     Owned<GstBuffer> output = output_.acquire(negotiated.output);
     const Frame target(output.get(), negotiated.output, layout_of(output.get(), negotiated.output));
+    // Only the conversion's kernels write tiles. After any others, one more kernel puts the frame into them.
+    const bool writes_tiles =
+        target.modifier != 0 && !negotiated.job.user_task && !negotiated.deinterlacing && !blends &&
+        !negotiated.job.draws_regions && !negotiated.job.masks.may_hide() &&
+        std::ranges::count(modifiers_to_write(negotiated.output.picture.format), target.modifier) != 0;
     {
         Submission submission(session_);
-        const Canvas canvas = {&negotiated.output.picture, output_.bind(submission, target)};
-        make_pixels(submission, canvas.planes);
+        const Canvas canvas = {&negotiated.output.picture,
+                               output_.bind(submission, target, writes_tiles ? KnownTiles::All : KnownTiles::OfFormat)};
+        make_pixels(submission, canvas.planes, writes_tiles ? target.modifier : 0);
         Planner &planner = submission.planner();
         masks_.add(planner, drawing.scene, canvas.planes, masking);
         if (negotiated.job.draws_regions)

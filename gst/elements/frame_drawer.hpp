@@ -38,7 +38,7 @@ public:
 
 private:
     // It binds the input, and adds to the submission the work that makes the target's pixels.
-    using MakePixels = std::function<void(Submission &, const Planes &target)>;
+    using MakePixels = std::function<void(Submission &, const Planes &target, uint64_t modifier)>;
 
     Owned<GstBuffer> make_frame(const Negotiated &negotiated, GstBuffer *input, const Drawing &drawing,
                                 std::span<const Detection> slots, const Masking &masking,

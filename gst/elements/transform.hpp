@@ -16,6 +16,7 @@ public:
     // Any thread may call these.
     LiveSettings &settings() { return settings_; }
     Negotiator &negotiator() { return negotiator_; }
+    const Session &session() const { return session_; }
     bool is_open() const { return session_.is_open(); }
     Stats stats() const { return session_.stats(); }
     GstClockTime latency() const;

@@ -26,7 +26,7 @@ std::optional<PixelFormat> tile_contents(const GstVideoFormatInfo &info)
     if (info.depth[0] == 8 && name.starts_with("NV12"))
         return probe_format(*gst_video_format_get_info(GST_VIDEO_FORMAT_NV12));
     const bool big_endian = name == "NV12_10BE_8L128";
-    if (!big_endian && !name.starts_with("NV12_10LE40"))
+    if (!big_endian && !name.starts_with("NV12_10LE40") && !name.starts_with("MT2110"))
         return std::nullopt;
     auto format = probe_format(*gst_video_format_get_info(GST_VIDEO_FORMAT_NV12_10LE40));
     if (format)
@@ -42,6 +42,8 @@ std::optional<PixelFormat> describe_tiled(const GstVideoFormatInfo &info)
         return std::nullopt;
     format->name = info.name;
     Tiling tiling = {.order = z_flipped ? TileOrder::ZFlipped : TileOrder::InRows};
+    if (format->name.starts_with("MT2110"))
+        tiling.order = format->name == "MT2110T" ? TileOrder::MediaTekDown : TileOrder::MediaTekAcross;
     for (int plane = 0; plane < format->planes; plane++) {
         const TileSize tile = tile_size(info, plane);
         tiling.row_bytes[plane] = tile.row_bytes;

@@ -28,12 +28,17 @@ struct Component {
 };
 
 // How tiles follow each other, and how the bytes lie within one. Intel's X and Y tiles are `InRows`.
-enum class TileOrder { InRows, ZFlipped, IntelTile4 };
+// MediaTek's 10-bit tiles follow each other in rows too, but keep the two low bits of their samples apart from the
+// rest: a byte has those of four samples below each other, or of four beside each other.
+enum class TileOrder { InRows, ZFlipped, IntelTile4, MediaTekDown, MediaTekAcross };
 
 struct Tiling {
     TileOrder order = TileOrder::InRows;
     std::array<int, max_planes> row_bytes = {};
     std::array<int, max_planes> rows = {};
+
+    // A row's bytes are then not those of the same row without tiles.
+    bool splits_samples() const { return order == TileOrder::MediaTekDown || order == TileOrder::MediaTekAcross; }
 };
 
 struct BayerPattern {

@@ -2,7 +2,7 @@
 #include "memory/allocation.hpp"
 
 #include "memory/allocator.hpp"
-#include "memory/input_layout.hpp"
+#include "memory/modifiers.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
@@ -61,8 +61,12 @@ Finding examine(GstBuffer *buffer, const Allocation &allocation, const FrameForm
         return {"its buffers have no memory"};
     if (format.dmabuf && !gst_is_dmabuf_memory(memory))
         return {"the caps promise dma-bufs, and it has none"};
-    if (const guint64 modifier = hidden_modifier_of(buffer); modifier != 0)
-        return {concat("its buffers are tiled or compressed (DRM modifier ", modifier_name(modifier), ")")};
+    try {
+        if (hidden_modifier_of(buffer) != 0)
+            plane_spans(format, layout_of(buffer, format), modifier_of(buffer, format));
+    } catch (const Error &error) {
+        return {concat("its buffers' layout cannot be written (", error.what(), ")")};
+    }
     if (policy.output_memory == OutputMemory::Auto && !gst_is_dmabuf_memory(memory) &&
         !device_memory_of(memory, *allocation.device) && !is_mapped_v4l2_memory(memory) &&
         !(policy.heap.empty() && writes_any_memory(allocation)))
@@ -227,6 +231,9 @@ Owned<GstBufferPool> Allocation::choose_output_pool(PoolRequest request, const F
         throw Error(
             Error::Kind::Settings,
             "stride-align and height-align cannot apply to a tensor, which is tightly packed. Leave them at 0.");
+    if (policy.forces_layout() && format.modifier != 0)
+        throw Error(Error::Kind::Settings, "stride-align and height-align cannot apply to the DRM modifier ",
+                    describe_modifier(format.modifier), ". Leave them at 0, or use plain caps.");
     if (current && !is_active_for(current, request.caps))
         gst_buffer_pool_set_active(current, FALSE);
 
@@ -300,10 +307,12 @@ void Allocation::propose_input_pool(GstQuery *query, guint buffers_in_use) const
     gst_query_add_allocation_param(query, nullptr, &request.params);
 }
 
-bool Allocation::favours_dmabuf_caps() const
+bool Allocation::favours_dmabuf_caps(bool has_surfaces) const
 {
     if (policy.output_memory != OutputMemory::Auto)
         return policy.output_memory != OutputMemory::OpenCl;
+    if (has_surfaces && may_import_dmabufs(policy.import_mode, *device))
+        return true;
     return imports_dmabufs(policy.import_mode, *device) && preferred_heap(*this, false);
 }
 

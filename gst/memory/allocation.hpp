@@ -26,8 +26,9 @@ struct Allocation {
     // Offers upstream a pool whose buffers reach the device without a copy.
     void propose_input_pool(GstQuery *query, guint buffers_in_use = 1) const;
 
-    // Whether to settle on memory:DMABuf caps when downstream also takes others.
-    bool favours_dmabuf_caps() const;
+    // Whether to settle on memory:DMABuf caps when downstream also takes others. `has_surfaces` says that it will
+    // then offer a pool of dma-bufs, so that no heap is needed.
+    bool favours_dmabuf_caps(bool has_surfaces) const;
 };
 
 } // namespace gstcl

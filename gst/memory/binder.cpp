@@ -101,7 +101,8 @@ void Binder::bind(BoundFrame &frame, GstBuffer *buffer, const std::vector<PlaneS
         gsize skip = 0;
         return gst_buffer_find_memory(buffer, span.offset, span.bytes, &first, &count, &skip) && count > 1;
     };
-    if (GstVideoMeta *meta = meta_with_own_map(buffer); meta && spans.front().stride != 0)
+    if (GstVideoMeta *meta = meta_with_own_map(buffer);
+        meta && spans.front().stride != 0 && !spans.front().has_modifier)
         bind_by_meta(frame, *meta, spans, policy.import_mode);
     else if (std::any_of(spans.begin(), spans.end(), is_split))
         bind_merged(frame, buffer, spans, policy.import_mode);
@@ -232,10 +233,16 @@ void Binder::bind_dmabuf(BoundFrame &frame, const Plane &plane, ImportMode mode)
         use_import(frame, plane, known->import, plane.offset);
         if (known->import->method == ImportMethod::Host)
             frame.cpu_accesses_.try_emplace(fd, fd, access_);
-    } else {
-        frame.copies_dmabuf_ = true;
-        use_copy(frame, plane, map(frame, plane.memory) + plane.offset, false, mode, refusals_of(*known));
+        return;
     }
+    frame.copies_dmabuf_ = true;
+    if (!plane.span.has_modifier)
+        return use_copy(frame, plane, map(frame, plane.memory) + plane.offset, false, mode, refusals_of(*known));
+    if (!known->view_to_copy)
+        known->view_to_copy = std::make_unique<CpuView>(fd, known->dmabuf.size, access_);
+    frame.viewed_.push_back(known);
+    frame.cpu_accesses_.try_emplace(fd, fd, access_);
+    use_copy(frame, plane, known->view_to_copy->data() + plane.offset, false, mode, refusals_of(*known));
 }
 
 std::shared_ptr<Import> Binder::import_dmabuf(KnownMemory &known, ImportMethod method, int fd) const

@@ -33,6 +33,8 @@ private:
     bool copies_dmabuf_ = false;
     std::vector<std::shared_ptr<Import>> imports_;
     std::vector<PlaneCopy> copies_;
+    // Keeps the views alive that copies of tiled dma-bufs go through.
+    std::vector<std::shared_ptr<KnownMemory>> viewed_;
     // Each holds a reference to its memory.
     std::vector<GstMapInfo> maps_;
     // The planes that were mapped through a GstVideoMeta's own function, in order.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "memory/frame_format.hpp"
 
+#include "memory/modifiers.hpp"
 #include "support/error.hpp"
 #include "support/owned.hpp"
 #include "support/rounding.hpp"
@@ -8,6 +9,7 @@
 
 #include <gst/allocators/allocators.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace gstcl {
@@ -16,6 +18,17 @@ namespace {
 using Kind = Error::Kind;
 
 constexpr int bayer_row_align = 4;
+constexpr const char *remedy_for_modifiers = "Ask its producer for plain video/x-raw caps, without memory:DMABuf";
+
+DrmFormat split_drm_format(const std::string &name)
+{
+    // A modifier follows a colon.
+    const std::string fourcc = name.substr(0, name.find(':'));
+    if (fourcc.size() < 2 || fourcc.size() > 4)
+        return {};
+    return {format_of_fourcc(GST_STR_FOURCC(concat(fourcc, "  ").c_str())),
+            fourcc == name ? 0 : g_ascii_strtoull(&name[fourcc.size() + 1], nullptr, 16)};
+}
 
 [[noreturn]] void refuse_caps(const GstCaps *caps, const std::string &cause)
 {
@@ -91,13 +104,19 @@ FrameFormat parse_video(const GstCaps *caps)
 {
     const Owned<GstCaps> plain(gst_caps_copy(caps));
     GstStructure *structure = gst_caps_get_structure(plain.get(), 0);
+    DrmFormat drm;
     if (const char *drm_format = gst_structure_get_string(structure, "drm-format");
         drm_format && g_strcmp0(gst_structure_get_string(structure, "format"), "DMA_DRM") == 0) {
-        if (format_from_drm(drm_format) == GST_VIDEO_FORMAT_UNKNOWN)
-            refuse_caps(caps, concat("the drm-format ", drm_format,
-                                     " has a modifier or is unknown. Ask upstream for a linear format"));
-        gst_structure_set(structure, "format", G_TYPE_STRING, gst_video_format_to_string(format_from_drm(drm_format)),
-                          nullptr);
+        drm = split_drm_format(drm_format);
+        if (!parse_drm_format(drm_format))
+            refuse_caps(caps,
+                        concat("the drm-format ", drm_format,
+                               drm.modifier != 0
+                                   ? concat(" is tiled or compressed in a way that is not supported: its modifier is ",
+                                            describe_modifier(drm.modifier))
+                                   : " is unknown",
+                               ". ", remedy_for_modifiers));
+        gst_structure_set(structure, "format", G_TYPE_STRING, gst_video_format_to_string(drm.format), nullptr);
     }
     const char *name = gst_structure_get_string(structure, "format");
     const PixelFormat *pixels = name ? video_format(gst_video_format_from_string(name)) : nullptr;
@@ -117,7 +136,7 @@ FrameFormat parse_video(const GstCaps *caps)
         gst_video_chroma_site_from_string(site) != GST_VIDEO_CHROMA_SITE_UNKNOWN)
         info.chroma_site = gst_video_chroma_site_from_string(site);
 
-    FrameFormat format = {.video = info};
+    FrameFormat format = {.video = info, .modifier = drm.modifier};
     format.picture = {.format = *pixels,
                       .size = {info.width, rows_in_buffer(format, info.height)},
                       .pixel_aspect = {std::max(1, info.par_n), info.par_d},
@@ -133,6 +152,8 @@ FrameFormat parse_video(const GstCaps *caps)
     format.layout = {.size = format.picture.size, .bytes = info.size};
     for (int plane = 0; plane < pixels->planes; plane++)
         format.layout.planes[plane] = {info.offset[plane], info.stride[plane]};
+    if (drm.modifier != 0)
+        format.layout = packed_layout_for(*pixels, format.picture.size, drm.modifier);
     return format;
 }
 
@@ -218,21 +239,32 @@ std::optional<GstVideoColorimetry> parse_colorimetry(const char *text)
     return valid ? std::optional(parsed) : std::nullopt;
 }
 
-GstVideoFormat format_from_drm(const char *drm_format)
+std::optional<DrmFormat> parse_drm_format(const std::string &name)
 {
-    const std::string_view name = drm_format;
-    // A modifier follows a colon.
-    if (name.size() >= 2 && name.size() <= 4 && name.find(':') == std::string_view::npos)
-        return format_of_fourcc(GST_STR_FOURCC(concat(name, "  ").c_str()));
-    return GST_VIDEO_FORMAT_UNKNOWN;
+    const DrmFormat drm = split_drm_format(name);
+    const PixelFormat *pixels = video_format(drm.format);
+    if (!pixels || (drm.modifier != 0 && std::ranges::count(modifiers_to_read(*pixels), drm.modifier) == 0))
+        return std::nullopt;
+    return drm;
 }
 
-std::string drm_name(GstVideoFormat format)
+std::string drm_name(const DrmFormat &drm)
 {
-    const guint32 fourcc = fourcc_of_format(format);
-    if (fourcc != 0 && format_of_fourcc(fourcc) == format)
-        return take_string(fourcc_to_string(fourcc));
-    return "";
+    const guint32 fourcc = fourcc_of_format(drm.format);
+    if (fourcc == 0 || format_of_fourcc(fourcc) != drm.format)
+        return "";
+    return take_string(fourcc_to_string(fourcc, drm.modifier));
+}
+
+uint64_t modifier_of(GstBuffer *buffer, const FrameFormat &format)
+{
+    // A format with tiles of its own says all that a mark could.
+    const uint64_t hidden = format.picture.format.tiling || format.is_tensor() ? 0 : hidden_modifier_of(buffer);
+    if (!can_address(format.picture.format, hidden))
+        throw Error(Kind::Buffer,
+                    "The dma-buf is tiled or compressed in a way that is not supported: its DRM modifier is ",
+                    describe_modifier(hidden), ". ", remedy_for_modifiers, ".");
+    return hidden != 0 ? hidden : format.modifier;
 }
 
 const GstVideoMeta *layout_meta_of(GstBuffer *buffer, const FrameFormat &format)
@@ -277,7 +309,7 @@ bool has_default_planes(const FrameLayout &layout, const FrameFormat &format)
     return layout.planes == format.layout.planes;
 }
 
-std::vector<PlaneSpan> plane_spans(const FrameFormat &format, const FrameLayout &layout)
+std::vector<PlaneSpan> plane_spans(const FrameFormat &format, const FrameLayout &layout, uint64_t modifier)
 {
     const PixelFormat &pixels = format.picture.format;
     if (format.is_tensor()) {
@@ -288,6 +320,16 @@ std::vector<PlaneSpan> plane_spans(const FrameFormat &format, const FrameLayout 
         return {{0, bytes, 0, bytes}};
     }
     std::vector<PlaneSpan> spans;
+    if (modifier != 0) {
+        const PixelFormat tiled = with_modifier(pixels, modifier);
+        const FrameLayout tiles = layout_in_tiles(pixels, layout, modifier);
+        for (int plane = 0; plane < pixels.planes; plane++) {
+            const size_t bytes = checked_plane_bytes(tiled, tiles, plane);
+            spans.push_back(
+                {static_cast<size_t>(tiles.planes[plane].offset), bytes, tiles.planes[plane].stride, bytes, true});
+        }
+        return spans;
+    }
     for (int plane = 0; plane < pixels.planes; plane++) {
         const size_t bytes = checked_plane_bytes(pixels, layout, plane);
         const auto [offset, stride] = layout.planes[plane];

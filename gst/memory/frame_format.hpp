@@ -18,6 +18,8 @@ struct FrameFormat {
     std::optional<GstVideoInfo> video;
     // The caps promise dma-bufs.
     bool dmabuf = false;
+    // The DRM modifier that the caps name. The picture's format is that of the frame once it is in plain rows.
+    uint64_t modifier = 0;
     // What had to be assumed of the colorimetry, for the log.
     std::string assumption;
 
@@ -36,10 +38,17 @@ FrameFormat parse_frame_format(const GstCaps *caps);
 // 0, which means "unknown".
 std::optional<GstVideoColorimetry> parse_colorimetry(const char *text);
 
-// The format of a linear drm-format; unknown for any other, and before GStreamer 1.24.
-GstVideoFormat format_from_drm(const char *drm_format);
-// The format's value of drm-format, or an empty string if it has none.
-std::string drm_name(GstVideoFormat format);
+struct DrmFormat {
+    GstVideoFormat format = GST_VIDEO_FORMAT_UNKNOWN;
+    uint64_t modifier = 0;
+};
+
+// Returns nothing for a value of drm-format that the caps do not list, and so always before GStreamer 1.24.
+std::optional<DrmFormat> parse_drm_format(const std::string &name);
+// The value of drm-format, or an empty string if the format has none.
+std::string drm_name(const DrmFormat &drm);
+// The modifier of one buffer, by a vendor's mark on it or else by the caps. Throws if the kernels do not know it.
+uint64_t modifier_of(GstBuffer *buffer, const FrameFormat &format);
 
 // The buffer's GstVideoMeta, or null if it has none that describes its planes.
 const GstVideoMeta *layout_meta_of(GstBuffer *buffer, const FrameFormat &format);
@@ -56,11 +65,13 @@ struct PlaneSpan {
     int stride = 0;
     // Equal to `bytes` if the rows touch.
     size_t row_bytes = 0;
+    // GStreamer's VA elements refuse to map such a dma-buf, so it is mapped through its fd.
+    bool has_modifier = false;
 
     bool has_padding() const { return row_bytes != bytes; }
 };
 
 // Returns a span for each plane, or a single one for a tensor. Throws unless they all lie within the buffer.
-std::vector<PlaneSpan> plane_spans(const FrameFormat &format, const FrameLayout &layout);
+std::vector<PlaneSpan> plane_spans(const FrameFormat &format, const FrameLayout &layout, uint64_t modifier = 0);
 
 } // namespace gstcl

@@ -26,6 +26,8 @@ struct KnownMemory {
     std::map<ImportMethod, Refusal> refusals;
     // Set if the CPU's caches have to be flushed through this view whenever the device uses the import.
     std::shared_ptr<const CpuView> view_to_flush;
+    // Set once a dma-buf with a modifier has had to be copied.
+    std::unique_ptr<CpuView> view_to_copy;
     // For memory that is not a dma-buf: where it was last mapped, and the number of the frame in which it first came.
     const uint8_t *address = nullptr;
     uint64_t first_frame = 0;

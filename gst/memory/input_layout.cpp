@@ -2,11 +2,7 @@
 #include "memory/input_layout.hpp"
 
 #include "support/error.hpp"
-#include "support/owned.hpp"
 #include "support/rounding.hpp"
-
-#include <drm_fourcc.h>
-#include <gst/allocators/allocators.h>
 
 namespace gstcl {
 namespace {
@@ -50,34 +46,12 @@ InputLayout layout_by_size(const FrameFormat &format, const FrameLayout &standar
     return {standard, stride != 0 || !harmless};
 }
 
-guint64 modifier_of(GstBuffer *buffer)
-{
-    // GStreamer's VA elements before 1.24 hang the modifier on the memory.
-    static const GQuark va_key = g_quark_from_static_string("DRMModifier");
-    for (guint i = 0; i < gst_buffer_n_memory(buffer); i++) {
-        GstMemory *memory = gst_buffer_peek_memory(buffer, i);
-        const auto *modifier = static_cast<guint64 *>(gst_mini_object_get_qdata(GST_MINI_OBJECT(memory), va_key));
-        if (modifier && *modifier != 0 && gst_is_dmabuf_memory(memory))
-            return *modifier;
-    }
-    // NXP's GStreamer has a meta for it.
-    struct NxpMeta {
-        GstMeta meta;
-        guint64 modifier;
-    };
-    gpointer state = nullptr;
-    while (GstMeta *meta = gst_buffer_iterate_meta(buffer, &state))
-        if (is_vendor_layout_meta(meta->info->api) && meta->info->size == sizeof(NxpMeta))
-            return reinterpret_cast<NxpMeta *>(meta)->modifier;
-    return 0;
-}
-
 } // namespace
 
 InputLayout input_layout_of(GstBuffer *buffer, const FrameFormat &format, int stride)
 {
     const FrameLayout standard = layout_of(buffer, format);
-    if (layout_meta_of(buffer, format) || format.picture.format.tiling)
+    if (layout_meta_of(buffer, format) || format.picture.format.tiling || format.modifier != 0)
         return {standard};
     InputLayout found = stride != 0 ? InputLayout{layout_with_stride(format.picture.format, format.layout.size, stride)}
                                     : layout_by_size(format, standard);
@@ -90,38 +64,12 @@ void check_input_stride(const FrameFormat &format, int stride)
     const PixelFormat &pixels = format.picture.format;
     if (stride == 0)
         return;
-    if (pixels.tiling)
+    if (pixels.tiling || format.modifier != 0)
         throw Error(Error::Kind::Settings, "input-stride cannot apply to ", pixels.name,
                     ", which has tiles and no rows. Leave it at 0.");
     if (const int row = row_bytes(pixels, 0, format.layout.size.width); stride < row)
         throw Error(Error::Kind::Settings, "input-stride=", stride, " is less than the ", row, " bytes of a row of ",
                     pixels.name, " ", to_string(format.layout.size), ". Give it in bytes.");
-}
-
-bool is_vendor_layout_meta(GType api)
-{
-    return g_strcmp0(g_type_name(api), "GstDmabufMetaAPI") == 0;
-}
-
-guint64 hidden_modifier_of(GstBuffer *buffer)
-{
-    // Drivers that know no modifiers report the invalid one, which says nothing against the caps.
-    const guint64 modifier = modifier_of(buffer);
-    return modifier == DRM_FORMAT_MOD_INVALID ? DRM_FORMAT_MOD_LINEAR : modifier;
-}
-
-std::string modifier_name(guint64 modifier)
-{
-    return take_string(g_strdup_printf("0x%016" G_GINT64_MODIFIER "x", modifier));
-}
-
-void refuse_hidden_modifier(GstBuffer *buffer, const FrameFormat &format)
-{
-    if (const guint64 modifier = hidden_modifier_of(buffer); modifier != 0 && !format.picture.format.tiling)
-        throw Error(Error::Kind::Buffer, "The input dma-buf is tiled or compressed (DRM modifier ",
-                    modifier_name(modifier),
-                    "), and OpenCL reads only linear ones. Ask its producer for plain video/x-raw caps, without "
-                    "memory:DMABuf.");
 }
 
 } // namespace gstcl

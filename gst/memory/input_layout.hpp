@@ -19,15 +19,4 @@ InputLayout input_layout_of(GstBuffer *buffer, const FrameFormat &format, int st
 // Throws if the format cannot have this value of input-stride.
 void check_input_stride(const FrameFormat &format, int stride);
 
-// Whether this is the meta by which NXP's elements pass a frame's tiling from one to another.
-bool is_vendor_layout_meta(GType api);
-
-// The DRM modifier that a vendor's mark on the buffer names, where the caps name none. 0 if there is none, or it says
-// that the rows are linear.
-guint64 hidden_modifier_of(GstBuffer *buffer);
-std::string modifier_name(guint64 modifier);
-
-// Throws if a vendor's mark on the buffer says that its pixels are tiled or compressed, against what its caps say.
-void refuse_hidden_modifier(GstBuffer *buffer, const FrameFormat &format);
-
 } // namespace gstcl

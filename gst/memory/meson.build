@@ -6,6 +6,7 @@ plugin_sources += files(
   'import_cache.cpp',
   'input_layout.cpp',
   'memory_source.cpp',
+  'modifiers.cpp',
   'neighbours.cpp',
   'policy.cpp',
   'pool_request.cpp',

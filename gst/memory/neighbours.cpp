@@ -2,6 +2,7 @@
 #include "memory/neighbours.hpp"
 
 #include <gst/base/gstbasetransform.h>
+#include <gst/video/video.h>
 
 #include <algorithm>
 #include <array>
@@ -92,6 +93,18 @@ std::vector<V4l2Consumer> v4l2_consumers_after(GstPad *source_pad)
         return false;
     });
     return consumers;
+}
+
+bool divides_after(GstPad *source_pad)
+{
+    bool divides = false;
+    follow_links(source_pad, [&](GstElement *element, GstPad *) {
+        GST_OBJECT_LOCK(element);
+        divides = divides || element->numsrcpads > 1;
+        GST_OBJECT_UNLOCK(element);
+        return !GST_IS_VIDEO_ENCODER(element);
+    });
+    return divides;
 }
 
 bool may_be_filled_by_a_device(GstPad *sink_pad)

@@ -25,6 +25,9 @@ struct V4l2Consumer {
 // The nearest such element on each branch that follows the pad.
 std::vector<V4l2Consumer> v4l2_consumers_after(GstPad *source_pad);
 
+// Whether the stream divides after the pad, as in a tee, which passes on none of the pools that its branches offer.
+bool divides_after(GstPad *source_pad);
+
 // Whether a device other than the GPU may write into the buffers that the pad offers upstream.
 bool may_be_filled_by_a_device(GstPad *sink_pad);
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "memory/policy.hpp"
 
+#include "opencl/import_claims.hpp"
+
 #include <algorithm>
 
 namespace gstcl {
@@ -29,7 +31,11 @@ bool imports_dmabufs(ImportMode mode, Device &device)
 bool may_import_dmabufs(ImportMode mode, Device &device)
 {
     return std::ranges::any_of(methods_for(mode, device, true), [&](ImportMethod method) {
-        return method != ImportMethod::Host && device.trials().verdict(method).state != Verdict::State::Fails;
+        const auto state = method == ImportMethod::Host ? Verdict::State::Fails : device.trials().verdict(method).state;
+        // Every driver of OpenCL 3.0 has the Khronos import's function, whereas Arm's is there only for its import.
+        return state == Verdict::State::Works ||
+               (state == Verdict::State::Unproven &&
+                (method != ImportMethod::Khr || advertises_khr_import(device.handle())));
     });
 }
 

@@ -29,7 +29,7 @@ std::vector<ImportMethod> methods_for(ImportMode mode, const Device &device, boo
 
 // Whether a trial has shown that the device itself imports dma-bufs.
 bool imports_dmabufs(ImportMode mode, Device &device);
-// Whether no trial has shown that it does not. Without a heap to try, that stays open.
+// The same, but where there is no heap for a trial, the driver's own word counts.
 bool may_import_dmabufs(ImportMode mode, Device &device);
 
 const char *to_string(ImportMode mode);

@@ -42,16 +42,17 @@ void apply_fixed_layout(BufferLayout &layout, GstVideoInfo &video, const FixedLa
     }
 }
 
-enum class Role { Output, Offered };
+enum class PoolRole { Output, Offered };
 
 class Pool {
 public:
-    Pool(GstBufferPool *self, Role role, std::vector<MemorySource> sources, Warn warn, std::optional<FixedLayout> fixed)
+    Pool(GstBufferPool *self, PoolRole role, std::vector<MemorySource> sources, Warn warn,
+         std::optional<FixedLayout> fixed)
         : self_(self), role_(role), own_sources_(std::move(sources)), warn_(std::move(warn)), fixed_(std::move(fixed))
     {
     }
 
-    Role role() const { return role_; }
+    PoolRole role() const { return role_; }
 
     // A configuration that is refused changes nothing, since some callers go on to use the pool regardless.
     bool configure(GstStructure *config)
@@ -151,9 +152,12 @@ private:
         gst_buffer_pool_config_get_allocator(config, nullptr, &layout.params);
         if (!gst_structure_has_name(gst_caps_get_structure(caps, 0), "video/x-raw"))
             return layout;
-        GstVideoInfo &video = layout.video.emplace(parse_frame_format(caps).video.value());
-        if (fixed_) {
-            apply_fixed_layout(layout, video, *fixed_);
+        const FrameFormat format = parse_frame_format(caps);
+        GstVideoInfo &video = layout.video.emplace(format.video.value());
+        if (fixed_ || format.modifier != 0) {
+            apply_fixed_layout(
+                layout, video,
+                fixed_.value_or(FixedLayout{format.layout.planes, {static_cast<size_t>(format.layout.bytes)}}));
             return layout;
         }
         if (gst_buffer_pool_config_has_option(config, GST_BUFFER_POOL_OPTION_VIDEO_ALIGNMENT) &&
@@ -198,7 +202,7 @@ private:
             try {
                 // A heap may have room for one output buffer and still not for enough, so all that a stream needs are
                 // allocated as a test.
-                const bool keeps_to_it = role_ == Role::Output;
+                const bool keeps_to_it = role_ == PoolRole::Output;
                 while (reserve_.size() < (keeps_to_it && sources_.front().gives_dmabufs ? enough_buffers() : 1))
                     reserve_.push_back(new_buffer());
                 if (keeps_to_it)
@@ -227,7 +231,7 @@ private:
     }
 
     GstBufferPool *const self_;
-    const Role role_;
+    const PoolRole role_;
     const std::vector<MemorySource> own_sources_;
     const Warn warn_;
     const std::optional<FixedLayout> fixed_;
@@ -290,7 +294,7 @@ GstFlowReturn acquire_buffer(GstBufferPool *self, GstBuffer **buffer, GstBufferP
     at_once.flags = static_cast<GstBufferPoolAcquireFlags>(at_once.flags | GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT);
     const auto try_acquire = [&] { return stock_pool().acquire_buffer(self, buffer, &at_once); };
     const GstFlowReturn flow = may_wait ? pool_of(self)->wait_for_buffer(try_acquire) : try_acquire();
-    if (flow == GST_FLOW_OK && pool_of(self)->role() == Role::Offered)
+    if (flow == GST_FLOW_OK && pool_of(self)->role() == PoolRole::Offered)
         set_with_producer(gst_buffer_peek_memory(*buffer, 0), true);
     return flow;
 }
@@ -308,7 +312,7 @@ void gst_cl_buffer_pool_class_init(GstClBufferPoolClass *klass)
     };
     // The stock function does nothing but allocate the minimum number of buffers.
     klass->parent.start = [](GstBufferPool *self) -> gboolean {
-        return pool_of(self)->role() == Role::Offered || stock_pool().start(self);
+        return pool_of(self)->role() == PoolRole::Offered || stock_pool().start(self);
     };
     klass->parent.alloc_buffer = [](GstBufferPool *self, GstBuffer **buffer, GstBufferPoolAcquireParams *) {
         return or_else(self, GST_FLOW_ERROR, [&] { return pool_of(self)->allocate(buffer); });
@@ -332,7 +336,7 @@ void gst_cl_buffer_pool_class_init(GstClBufferPoolClass *klass)
 
 void gst_cl_buffer_pool_init(GstClBufferPool *) {}
 
-Owned<GstBufferPool> make_pool(Role role, std::vector<MemorySource> sources, Warn warn,
+Owned<GstBufferPool> make_pool(PoolRole role, std::vector<MemorySource> sources, Warn warn,
                                std::optional<FixedLayout> layout)
 {
     Owned<GstBufferPool> pool(
@@ -345,12 +349,12 @@ Owned<GstBufferPool> make_pool(Role role, std::vector<MemorySource> sources, War
 
 Owned<GstBufferPool> make_output_pool(std::vector<MemorySource> sources, Warn warn, std::optional<FixedLayout> layout)
 {
-    return make_pool(Role::Output, std::move(sources), std::move(warn), std::move(layout));
+    return make_pool(PoolRole::Output, std::move(sources), std::move(warn), std::move(layout));
 }
 
 Owned<GstBufferPool> make_offered_pool(std::vector<MemorySource> sources, Warn warn)
 {
-    return make_pool(Role::Offered, std::move(sources), std::move(warn), std::nullopt);
+    return make_pool(PoolRole::Offered, std::move(sources), std::move(warn), std::nullopt);
 }
 
 std::string pool_failure(GstBufferPool *pool)

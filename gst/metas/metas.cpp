@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "metas/metas.hpp"
 
-#include "memory/input_layout.hpp"
+#include "memory/modifiers.hpp"
 #include "metas/mapping_meta.hpp"
 #include "metas/moved_detections.hpp"
 #include "metas/overlay_forwarding.hpp"

@@ -2,6 +2,7 @@
 #include "opencl/import.hpp"
 
 #include "opencl/device_list.hpp"
+#include "opencl/import_claims.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 
@@ -30,6 +31,8 @@ Function extension_function(cl_platform_id platform, const char *name)
     return reinterpret_cast<Function>(function ? function : opencl_library_function(name));
 }
 
+} // namespace
+
 bool advertises_khr_import(const cl::Device &device)
 {
     std::array<cl_uint, 64> types = {};
@@ -37,8 +40,6 @@ bool advertises_khr_import(const cl::Device &device)
     return std::find(types.begin(), types.end(), khr_dma_buf_handle) != types.end() ||
            device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_external_memory_dma_buf") != std::string::npos;
 }
-
-} // namespace
 
 const char *to_string(ImportMethod method)
 {

@@ -4,6 +4,8 @@
 #include "support/rounding.hpp"
 #include "support/text.hpp"
 
+#include <gst/video/video-tile.h>
+
 #include <bit>
 #include <cmath>
 #include <random>
@@ -30,6 +32,25 @@ void for_each_bit(const PixelFormat &format, const Component &component, int sam
         function(at / 8 ^ format.swap_mask, format.msb_first ? 7 - at % 8 : at % 8,
                  format.msb_first ? component.depth - 1 - i : i);
     }
+}
+
+// Where a byte lies within its plane. `column` counts the bytes of a row as if the plane had no tiles.
+size_t address_of(const PixelFormat &format, int plane, int stride, size_t column, size_t row)
+{
+    if (!format.tiling)
+        return row * stride + column;
+    const size_t width = format.tiling->row_bytes[plane];
+    const size_t height = format.tiling->rows[plane];
+    const size_t x = column % width;
+    const size_t y = row % height;
+    const size_t tile = gst_video_tile_get_index(
+        format.tiling->order == TileOrder::ZFlipped ? GST_VIDEO_TILE_MODE_ZFLIPZ_2X2 : GST_VIDEO_TILE_MODE_LINEAR,
+        static_cast<int>(column / width), static_cast<int>(row / height), GST_VIDEO_TILE_X_TILES(stride),
+        GST_VIDEO_TILE_Y_TILES(stride));
+    if (format.tiling->order == TileOrder::IntelTile4)
+        return tile * width * height + (y & 24) * 128 + (x & 64) * 8 + (y & 4) * 64 + (x & 48) * 4 + (y & 3) * 16 +
+               (x & 15);
+    return (tile * height + y) * width + x;
 }
 
 double from_half(uint32_t bits)
@@ -84,7 +105,14 @@ TestFrame TestFrame::small(Picture picture, unsigned seed)
 {
     // Odd sides leave cells that are not full.
     picture.size = {37, 21};
-    return {picture, Planes::scratch(picture), seed};
+    Planes like = Planes::scratch(picture);
+    const PixelFormat &format = picture.format;
+    for (int p = 0; format.tiling && p < format.planes; p++) {
+        const int across = divide_up(row_bytes(format, p, picture.size.width), format.tiling->row_bytes[p]);
+        const int down = divide_up(plane_rows(format, p, picture.size.height), format.tiling->rows[p]);
+        like[p] = {.stride = GST_VIDEO_TILE_MAKE_STRIDE(round_up(across, 2), down)};
+    }
+    return {picture, like, seed};
 }
 
 Levels TestFrame::flatten(const Levels &colour)
@@ -117,11 +145,12 @@ double TestFrame::level(const Bytes &bytes, int c, int x, int y) const
     const PixelFormat &format = picture_.format;
     const Component &component = format.components[c];
     const Plane &plane = planes_[component.plane];
-    const size_t row = y / picture_.size.height * slot_bytes_ + plane.offset +
-                       static_cast<size_t>(y % picture_.size.height >> component.y_shift) * plane.stride;
+    const size_t start = y / picture_.size.height * slot_bytes_ + plane.offset;
+    const int row = y % picture_.size.height >> component.y_shift;
     uint32_t code = 0;
-    for_each_bit(format, component, x >> component.x_shift,
-                 [&](int byte, int bit, int i) { code |= (bytes[row + byte] >> bit & 1u) << i; });
+    for_each_bit(format, component, x >> component.x_shift, [&](int byte, int bit, int i) {
+        code |= (bytes[start + address_of(format, component.plane, plane.stride, byte, row)] >> bit & 1u) << i;
+    });
     if (format.sample_type == SampleType::Float32 || format.sample_type == SampleType::Float16)
         return component.depth == 32 ? std::bit_cast<float>(code) : from_half(code);
     return static_cast<double>(format.sample_type == SampleType::Int8 ? code ^ 0x80 : code) / highest_code(component);

@@ -70,7 +70,6 @@ FrameLayout InputPort::layout_of(GstBuffer *buffer, const FrameFormat &format, i
 
 Frame InputPort::frame_of(GstBuffer *buffer, const FrameFormat &format, int stride)
 {
-    blaming_the_frame([&] { refuse_hidden_modifier(buffer, format); });
     const FrameLayout layout = layout_of(buffer, format, stride);
     try {
         Frame frame = blaming_the_frame([&] { return Frame(buffer, format, layout); });
@@ -103,9 +102,9 @@ FrameView InputPort::view_of(const Frame &frame, std::span<const Detection> slot
     return view;
 }
 
-DevicePlanes InputPort::bind(Submission &submission, const Frame &frame)
+Planes InputPort::bind(Submission &submission, const Frame &frame, KnownTiles known)
 {
-    return blaming_the_frame([&] { return Port::bind(submission, frame); });
+    return blaming_the_frame([&] { return Port::bind(submission, frame, known); });
 }
 
 void InputPort::count_good_frame()
@@ -169,23 +168,22 @@ bool is_empty_gap(GstBuffer *buffer)
     return GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size(buffer) == 0;
 }
 
-// Before 1.24 a VA element prefers memory:DMABuf caps with an ordinary format, and sends its tiled surfaces under them.
-// With plain caps it gives linear frames. Such an element is known by the VA memory among its own caps.
-Owned<GstCaps> without_unreadable_caps(GstCaps *all, GstPad *sink_pad, const GstCaps *filter)
+// A VA element prefers memory:DMABuf caps, and sends its tiled surfaces under them. With plain caps it gives linear
+// frames, which its driver copies faster than the CPU can. Such an element is known by the VA memory among its caps.
+Owned<GstCaps> without_costly_tiles(GstCaps *answer, GstPad *sink_pad, const GstCaps *filter, const Session &session,
+                                    ImportMode mode)
 {
-    const Owned<GstCaps> safe = without_unsafe_overlays(all, sink_pad);
-    GstCaps *answer = safe.get();
     const Owned<GstPad> peer(gst_pad_get_peer(sink_pad));
     const Owned<GstCaps> peers_template(peer ? gst_pad_get_pad_template_caps(peer.get()) : nullptr);
-    constexpr const char *va_memory = "memory:VAMemory";
-    if (!names_feature(filter, va_memory) && !names_feature(peers_template.get(), va_memory))
+    const bool is_va =
+        names_feature(filter, va_memory_feature) || names_feature(peers_template.get(), va_memory_feature);
+    const std::shared_ptr<Device> device = is_va ? session.device_if_open() : nullptr;
+    if (!device || may_import_dmabufs(mode, *device))
         return Owned<GstCaps>(gst_caps_ref(answer));
-    Owned<GstCaps> kept = structures_where(answer, [](const GstStructure *structure, const GstCapsFeatures *features) {
-        return !names_feature(features, GST_CAPS_FEATURE_MEMORY_DMABUF) ||
-               g_strcmp0(gst_structure_get_string(structure, "format"), "DMA_DRM") == 0;
+    Owned<GstCaps> kept = structures_where(answer, [](const GstStructure *, const GstCapsFeatures *features) {
+        return !names_feature(features, GST_CAPS_FEATURE_MEMORY_DMABUF);
     });
-    // If those caps are all that the user allows, they stay: the surfaces may be linear, and a tiled one is refused
-    // when it comes.
+    // If those caps are all that the user allows, they stay, and the frames are copied.
     return gst_caps_is_empty(kept.get()) ? Owned<GstCaps>(gst_caps_ref(answer)) : std::move(kept);
 }
 

@@ -26,7 +26,7 @@ public:
     Frame frame_of(GstBuffer *buffer, const FrameFormat &format, int stride);
     // `slots` are the detections that fill a batch.
     static FrameView view_of(const Frame &frame, std::span<const Detection> slots = {});
-    DevicePlanes bind(Submission &submission, const Frame &frame);
+    Planes bind(Submission &submission, const Frame &frame, KnownTiles known = KnownTiles::OfFormat);
 
     // Call one of these for each frame. drop() warns, and throws at the end of a long run of bad frames.
     void count_good_frame();
@@ -65,8 +65,9 @@ bool describes_a_frame(const GstCaps *caps);
 // Whether the buffer holds no frame and only stands for a stretch of time.
 bool is_empty_gap(GstBuffer *buffer);
 
-// Removes from the answer to a sink pad's caps query those caps under which the upstream element would send frames that
-// cannot be read. `filter` is the query's filter, or null.
-Owned<GstCaps> without_unreadable_caps(GstCaps *all, GstPad *sink_pad, const GstCaps *filter);
+// Removes from the answer to a sink pad's caps query those caps under which the upstream element would send tiled
+// frames that the device could only copy. `filter` is the query's filter, or null.
+Owned<GstCaps> without_costly_tiles(GstCaps *answer, GstPad *sink_pad, const GstCaps *filter, const Session &session,
+                                    ImportMode mode);
 
 } // namespace gstcl

@@ -4,6 +4,7 @@ plugin_sources += files(
   'device_context.cpp',
   'field_queue.cpp',
   'input_port.cpp',
+  'linear_frame.cpp',
   'output_port.cpp',
   'overlay_layers.cpp',
   'port.cpp',

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "ports/output_port.hpp"
 
+#include "memory/modifiers.hpp"
 #include "support/log.hpp"
 
 #include <algorithm>
@@ -73,13 +74,19 @@ CapsStyle OutputPort::preferred_style(const GstCaps *candidates, const MemoryPol
     const auto ours = to_plain(candidates);
     if (ours.empty() || ours.front().style == ours.back().style)
         return CapsStyle::Plain;
-    const auto theirs = to_plain(Owned<GstCaps>(gst_pad_peer_query_caps(pad(), nullptr)).get());
+    const Owned<GstCaps> downstream(gst_pad_peer_query_caps(pad(), nullptr));
+    const auto theirs = to_plain(downstream.get());
     if (theirs.empty() || theirs.front().style == CapsStyle::Plain)
+        return CapsStyle::Plain;
+    // Under these caps a VA element offers its own surfaces, in the driver's tiles.
+    const bool is_va = names_feature(downstream.get(), va_memory_feature);
+    if (policy.forces_layout() && has_only_tiles(theirs.front()))
         return CapsStyle::Plain;
     Allocation planned = allocation();
     planned.policy = policy;
     const auto wait = session().watch(opencl_driver);
-    return planned.favours_dmabuf_caps() ? theirs.front().style : CapsStyle::Plain;
+    return planned.favours_dmabuf_caps(is_va && !policy.forces_layout() && !divides_after(pad())) ? theirs.front().style
+                                                                                                  : CapsStyle::Plain;
 }
 
 void OutputPort::forget_downstream()
@@ -115,6 +122,10 @@ bool OutputPort::downstream_reads(GType meta_api)
 
 bool OutputPort::downstream_takes(GstBuffer *buffer, const FrameFormat &format, const FrameLayout &layout)
 {
+    // Only VA elements look for the modifier that another has hung on a buffer.
+    if (hidden_modifier_of(buffer) != 0 && !format.picture.format.tiling &&
+        !names_feature(Owned<GstCaps>(gst_pad_peer_query_caps(pad(), nullptr)).get(), va_memory_feature))
+        return false;
     if (!importer_) {
         // Passthrough needs no allocation query of its own, unless there is such a device.
         const bool may_import = std::ranges::any_of(v4l2_consumers_after(pad()), &V4l2Consumer::imports);

@@ -1,10 +1,19 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "ports/port.hpp"
 
+#include "memory/modifiers.hpp"
 #include "ports/bus.hpp"
 #include "support/log.hpp"
 
 namespace gstcl {
+
+Picture Frame::stored_picture() const
+{
+    Picture picture = format.picture;
+    picture.format = with_modifier(picture.format, modifier);
+    picture.size = layout.size;
+    return picture;
+}
 
 void Port::forget_recent_imports()
 {
@@ -21,7 +30,7 @@ void Port::set_policy(const MemoryPolicy &policy, bool require_zero_copy)
     binder_.reset();
 }
 
-DevicePlanes Port::bind(Submission &submission, const Frame &frame)
+Planes Port::bind(Submission &submission, const Frame &frame, KnownTiles known)
 {
     if (!binder_)
         binder_ = std::make_unique<Binder>(GST_OBJECT_CAST(pad_), session_.device(), session_.queue(), access_);
@@ -32,6 +41,10 @@ DevicePlanes Port::bind(Submission &submission, const Frame &frame)
     if (path_ == Path::Copy)
         report_copy(bound);
 
+    if (frame.modifier != 0 ? known != KnownTiles::All
+                            : frame.format.picture.format.tiling && known == KnownTiles::None)
+        return linear_frames_[frame.held.berth].stand_in_for(frame.stored_picture(), bound.planes(), access_,
+                                                             submission, frame.held.serial);
     DevicePlanes planes = bound.planes();
     // A tensor is bound as one span, but the kernels take its channels as planes.
     if (frame.format.is_tensor())
@@ -46,6 +59,7 @@ DevicePlanes Port::bind(Submission &submission, const Frame &frame)
 void Port::stop()
 {
     binder_.reset();
+    linear_frames_.clear();
     path_ = Path::None;
 }
 

@@ -2,23 +2,37 @@
 #pragma once
 
 #include "memory/allocation.hpp"
-#include "ports/submission.hpp"
+#include "ports/linear_frame.hpp"
 
 namespace gstcl {
 
 // A buffer whose planes are known to lie within it.
 struct Frame {
-    // Throws if a plane reaches beyond the buffer.
+    // Throws if a plane reaches beyond the buffer, or the kernels do not know its tiles.
     Frame(GstBuffer *buffer, const FrameFormat &format, const FrameLayout &layout, HeldAs held = {})
-        : buffer(buffer), format(format), layout(layout), spans(plane_spans(format, layout)), held(held)
+        : buffer(buffer), format(format), layout(layout), modifier(modifier_of(buffer, format)),
+          spans(plane_spans(format, layout, modifier)), held(held)
     {
     }
+
+    // The format's picture at the buffer's size, with the modifier's tiles.
+    Picture stored_picture() const;
 
     GstBuffer *buffer;
     const FrameFormat &format;
     FrameLayout layout;
+    uint64_t modifier;
     std::vector<PlaneSpan> spans;
     HeldAs held;
+};
+
+// The tiles that a kernel can cope with. A frame in any others gets a stand-in with plain rows.
+enum class KnownTiles {
+    None,
+    // Those of GStreamer's tiled formats, which the frame's PixelFormat describes.
+    OfFormat,
+    // Also those of the frame's modifier.
+    All
 };
 
 // What InputPort and OutputPort share: a pad's way to the device. Only the streaming thread and state changes call it.
@@ -34,7 +48,7 @@ protected:
     Port(GstPad *pad, Session &session, Access access) : pad_(pad), session_(session), access_(access) {}
     ~Port() = default;
 
-    DevicePlanes bind(Submission &submission, const Frame &frame);
+    Planes bind(Submission &submission, const Frame &frame, KnownTiles known = KnownTiles::OfFormat);
     // Releases the port's imports and device memory.
     void stop();
     Session &session() const { return session_; }
@@ -50,6 +64,8 @@ private:
     MemoryPolicy policy_;
     bool require_zero_copy_ = false;
     std::unique_ptr<Binder> binder_;
+    // One for each HeldAs::berth.
+    std::map<size_t, LinearFrame> linear_frames_;
     Path path_ = Path::None;
 };
 

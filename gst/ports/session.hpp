@@ -61,6 +61,12 @@ public:
     // Any thread may call these.
     GstObject *owner() const { return owner_; }
     bool is_open() const;
+    // Null unless the session is open.
+    std::shared_ptr<Device> device_if_open() const
+    {
+        const std::lock_guard lock(mutex_);
+        return resources_ ? resources_->device : nullptr;
+    }
     // While the session is flushing, its waits end by throwing Interrupted.
     void set_flushing(bool flushing);
     bool is_flushing() const;

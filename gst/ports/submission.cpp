@@ -61,6 +61,10 @@ void Submission::finish()
 
 void Submission::enqueue()
 {
+    if (std::exchange(enqueued_, true))
+        return;
+    for (const auto &add_work : last_work_)
+        add_work(planner_);
     const auto wait = session_.watch(opencl_driver);
     acquire();
     GST_LOG_OBJECT(session_.owner(), "nodes:\n%s", to_string(planner_.plan()).c_str());

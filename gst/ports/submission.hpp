@@ -24,6 +24,11 @@ public:
 
     // Work is added here. That gets its kernels, which may take seconds, and enqueues nothing yet.
     Planner &planner() { return planner_; }
+    // For work that has to follow all other work, whenever that is added.
+    void add_last(std::function<void(Planner &)> add_work) { last_work_.push_back(std::move(add_work)); }
+    // Enqueues the work at once, for a caller whose own commands need its results. None may be added afterwards.
+    void enqueue();
+    const Session &session() const { return session_; }
     // For work in which the device copies a plane.
     void count_as_copied() { copies_on_device_ = true; }
 
@@ -38,13 +43,14 @@ private:
         BoundFrame frame;
     };
 
-    void enqueue();
     Path worst_path(Access access) const;
 
     Session &session_;
     std::list<Bound> bound_;
     Planner planner_;
     std::chrono::steady_clock::duration waited_ = {};
+    std::vector<std::function<void(Planner &)>> last_work_;
+    bool enqueued_ = false;
     bool acquired_ = false;
     bool copies_on_device_ = false;
     // It is the last member, so its destructor finishes the queue before the frames are unmapped.

@@ -42,11 +42,11 @@ inline guint32 fourcc_of_format(GstVideoFormat format)
     return from_format ? from_format(format) : 0;
 }
 
-// The value of drm-format for a linear layout, which the caller frees.
-inline gchar *fourcc_to_string(guint32 fourcc)
+// The value of drm-format, which the caller frees.
+inline gchar *fourcc_to_string(guint32 fourcc, guint64 modifier)
 {
     static const auto to_string = newer_function<gchar *(guint32, guint64)>("gst_video_dma_drm_fourcc_to_string");
-    return to_string ? to_string(fourcc, 0) : nullptr;
+    return to_string ? to_string(fourcc, modifier) : nullptr;
 }
 
 inline bool has_dma_drm_caps()

@@ -308,7 +308,7 @@ GST_START_TEST(caps_that_cannot_be_honoured_are_refused_by_name)
     const std::vector<std::pair<std::string, std::string>> cases = {
         {video_caps("YUY2", 40000, 16), "32768"},
 #if GST_CHECK_VERSION(1, 24, 0)
-        {"video/x-raw(memory:DMABuf),format=DMA_DRM,drm-format=NV12:0x0100000000000002,width=64,height=48", "modifier"},
+        {"video/x-raw(memory:DMABuf),format=DMA_DRM,drm-format=NV12:0x0100000000000006,width=64,height=48", "modifier"},
 #endif
     };
     for (const auto &[caps, name] : cases) {

@@ -60,6 +60,7 @@ endforeach
 test('failures', executable('failures', 'failures.cpp', dependencies: driver_rig_dep),
   depends: driver_test_depends, env: driver_env, suite: 'faults', timeout: 900)
 
+subdir('tiles')
 subdir('vendor')
 
 if is_variable('doctor')

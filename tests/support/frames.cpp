@@ -141,6 +141,28 @@ void pack_palette(const Picture &picture, DefaultFrame &frame)
     std::memcpy(frame.planes[1], palette.data(), palette.size() * sizeof(guint32));
 }
 
+// GStreamer only unpacks MT2110T and MT2110R. Each four rows of a tile have 16 bytes of low bits, and then the high
+// bits.
+void pack_mediatek(const Picture &picture, DefaultFrame &frame)
+{
+    const bool down = g_str_equal(picture.info.finfo->name, "MT2110T");
+    for (size_t c = 0; c < picture.components.size(); c++) {
+        const int plane = c > 0, tile_rows = plane == 0 ? 32 : 16;
+        for (int y = 0; y < picture[c].height; y++) {
+            for (int x = 0; x < picture[c].width; x++) {
+                const int sample = plane == 0 ? x : 2 * x + static_cast<int>(c) - 1, column = sample % 16, row = y % 4;
+                const int tile = y / tile_rows * GST_VIDEO_TILE_X_TILES(picture.info.stride[plane]) + sample / 16;
+                guint8 *rows =
+                    static_cast<guint8 *>(frame.planes[plane]) + (tile * tile_rows + y % tile_rows - row) * 20L;
+                const long code = std::lround(picture[c].at(x, y));
+                const int low_at = down ? 4 * column + row : 16 * row + column, shift = 2 * (low_at % 4);
+                rows[16 + 16 * row + column] = code >> 2;
+                rows[low_at / 4] = (rows[low_at / 4] & ~(3 << shift)) | (code & 3) << shift;
+            }
+        }
+    }
+}
+
 void pack(const Picture &picture, DefaultFrame &frame)
 {
     const GstVideoInfo &info = picture.info;
@@ -254,6 +276,8 @@ void write_picture(GstBuffer *buffer, const Picture &picture)
     DefaultFrame frame(picture.info);
     if (GST_VIDEO_FORMAT_INFO_HAS_PALETTE(picture.info.finfo))
         pack_palette(picture, frame);
+    else if (g_str_has_prefix(picture.info.finfo->name, "MT2110"))
+        pack_mediatek(picture, frame);
     else
         pack(picture, frame);
 

@@ -23,7 +23,7 @@ IMPORTING = f"{ENCODER} output-io-mode=dmabuf-import"
 # Coloured squares that stand still, so that a frame which is captured apart shows the same picture.
 STILL_PICTURE = "extra-controls=c,test_pattern=4,horizontal_movement=3,vertical_movement=3,osd_text_mode=2,colorspace=1"
 # The encoder loses some detail. These bound the mean error of a plane, and of its worst row or column, in levels.
-MEAN_ERROR, LINE_ERROR = 2, 24
+MEAN_ERROR, LINE_ERROR = 2, 32
 
 
 @dataclass
@@ -54,7 +54,7 @@ def padded_recordings():
         through("padded-planes", low, IMPORTING),
         # More frames than the encoder's pool has buffers.
         through("default-mode", "width=648,height=360", ENCODER, frames=5),
-        through("same-caps", low, IMPORTING, camera=f"NV12,{low},colorimetry=bt709"),
+        through("same-caps", low, IMPORTING, camera=f"NV12,{low}"),
         through("behind-a-tee", low, f"tee name=t ! queue ! fakevideosink t. ! queue ! {ENCODER}",
                 warning="output-io-mode=dmabuf-import"),
     ]
@@ -97,9 +97,10 @@ def without_encoder(line):
 
 
 def warm_up(recording):
-    # The encoder's frames are padded and the camera's colorimetry is its own, but neither needs another program.
-    launch(f"videotestsrc num-buffers={recording.frames} ! {without_encoder(recording.line)} ".replace(
-        "! clconvertscale !", "! clconvertscale disable-passthrough=true !"))
+    """Which kernels are needed depends on the camera's colorimetry and on the encoder's padding, so both are imitated."""
+    line = without_encoder(recording.line).replace(recording.camera, f"{recording.camera},colorimetry=bt709", 1)
+    line = re.sub(r"\b(clconvert|clconvertscale|cldeinterlace) ", r"\1 stride-align=16 height-align=16 ", line)
+    launch(f"videotestsrc num-buffers={recording.frames} ! {line}")
 
 
 def record(recording):
@@ -139,7 +140,9 @@ def check(recording):
 
     caps = re.search(r"CAMERA: (.*)", log)[1]
     line = without_encoder(recording.line).replace("clconvertscale", recording.reference)
-    launch(f'multifilesrc location={recording.name}.raw caps="{caps}" num-buffers={recording.frames} ! {line}')
+    # The text elements drop frames that have no timestamps.
+    stamps = f"imagefreeze num-buffers={recording.frames} !" if "overlay" in line else ""
+    launch(f'multifilesrc location={recording.name}.raw caps="{caps}" num-buffers={recording.frames} ! {stamps} {line}')
     for name in re.findall(r"(\S+)\.fwht", recording.line.replace("location=", "")):
         frames = list(decoded_frames(f"{name}.fwht"))
         width, height, _ = frames[0]

@@ -80,11 +80,11 @@ InputNeeds needs_of_inputs(GstVideoAggregator *element, const SizeRules &rules, 
 
 Owned<GstCaps> compositor_source_template()
 {
-    Owned<GstCaps> caps(gst_caps_new_empty());
-    std::vector<StyledStructure> structures = to_plain(template_caps(Formats::Writable).get());
-    structures.resize(1);
-    append_in_every_style(caps, structures);
-    return caps;
+    return structures_where(template_caps(Formats::Writable).get(),
+                            [](const GstStructure *, const GstCapsFeatures *features) {
+                                return gst_caps_features_get_size(features) == 1 &&
+                                       !names_feature(features, GST_CAPS_FEATURE_FORMAT_INTERLACED);
+                            });
 }
 
 Owned<GstCaps> compositor_sink_caps(GstPad *sink_pad, GstPad *source_pad, const GstCaps *filter)
@@ -114,8 +114,11 @@ Owned<GstCaps> choose_compositor_caps(GstVideoAggregator *element, const GstCaps
         return result;
     keep_one_style(structures, style);
     Owned<GstCaps> plain(gst_caps_new_empty());
-    for (const StyledStructure &styled : structures)
+    std::vector<std::string> drm_formats;
+    for (const StyledStructure &styled : structures) {
         append_styled(plain, styled.structure.get(), {}, CapsStyle::Plain);
+        drm_formats.insert(drm_formats.end(), styled.drm_formats.begin(), styled.drm_formats.end());
+    }
 
     // The base class puts its favourite format first, in structures that may not allow it.
     const Owned<GstCaps> ranked(GST_VIDEO_AGGREGATOR_GET_CLASS(element)->update_caps(element, plain.get()));
@@ -133,8 +136,9 @@ Owned<GstCaps> choose_compositor_caps(GstVideoAggregator *element, const GstCaps
     gst_structure_fixate_field_nearest_fraction(output.get(), "framerate", needs.rate.numerator,
                                                 needs.rate.denominator);
     gst_structure_fixate(output.get());
-    append_styled(result, output.get(), {}, structures.front().style);
-    return result;
+    append_styled(result, output.get(), {}, structures.front().style, drm_formats);
+    // Only the modifier may still be open, and plain rows come first.
+    return Owned<GstCaps>(gst_caps_fixate(result.release()));
 }
 
 } // namespace gstcl

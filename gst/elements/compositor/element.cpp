@@ -202,7 +202,9 @@ bool answer_input_query(GstAggregator *element, GstAggregatorPad *aggregator_pad
     case GST_QUERY_CAPS: {
         gst_query_parse_caps(query, &caps);
         const Owned<GstCaps> answer = compositor_sink_caps(pad, element->srcpad, caps);
-        gst_query_set_caps_result(query, without_unreadable_caps(answer.get(), pad, caps).get());
+        gst_query_set_caps_result(query, without_costly_tiles(answer.get(), pad, caps, compositor.session(),
+                                                              compositor.settings().wanted()->memory().import_mode)
+                                             .get());
         return true;
     }
     case GST_QUERY_ACCEPT_CAPS:

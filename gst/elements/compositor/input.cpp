@@ -3,6 +3,7 @@
 
 #include "caps/overlay_caps.hpp"
 #include "memory/input_layout.hpp"
+#include "memory/modifiers.hpp"
 #include "metas/metas.hpp"
 #include "metas/navigation.hpp"
 #include "nodes/paint/fill.hpp"
@@ -219,7 +220,7 @@ try {
         const FrameView view = InputPort::view_of(frame);
         settings_.take_changes(session.is_building());
         const bool is_ready = settings_.attempt([&] {
-            follow(session, {setup, settings_.in_force(), input, view});
+            follow(session, {setup, settings_.in_force(), input, view, frame.modifier});
             return has_kernels(session, frame);
         });
         settings_.confirm();
@@ -271,6 +272,7 @@ void CompositorInput::follow(Session &session, Basis basis)
             .blend = settings.blend,
             .premultiplied = settings.premultiplied};
         layer.scene.source.size = basis.view.frame;
+        layer.scene.source.format = with_modifier(input.picture.format, basis.modifier);
         layer_ = std::make_shared<const Layer>(std::move(layer));
     }
     {
@@ -293,7 +295,10 @@ bool CompositorInput::has_kernels(Session &session, const Frame &frame)
         Masking any_mask;
         if (masks_.may_hide())
             any_mask.shapes.emplace_back(area_of(whole(layer_->scene.source.size)));
-        drawer_.add(planner, canvas, layer_, Planes({}, frame.layout).placeholder(), false, any_mask);
+        drawer_.add(
+            planner, canvas, layer_,
+            Planes({}, layout_in_tiles(frame.format.picture.format, frame.layout, frame.modifier)).placeholder(), false,
+            any_mask);
     });
     // A picture that moves may uncover the background.
     const auto add_background = [&canvas](Planner &planner) {
@@ -310,7 +315,7 @@ bool CompositorInput::bind(Submission &submission, Part &part)
 try {
     InputPort &port = port_.value();
     try {
-        part.planes = port.bind(submission, part.frame);
+        part.planes = port.bind(submission, part.frame, KnownTiles::All);
         stats_.set_path(submission.latest_path());
     } catch (const BadFrame &fault) {
         drop(part.frame.buffer, fault);

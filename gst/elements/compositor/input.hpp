@@ -93,6 +93,7 @@ private:
         std::shared_ptr<const Settings> settings;
         std::shared_ptr<const FrameFormat> format;
         FrameView view;
+        uint64_t modifier = 0;
 
         bool operator==(const Basis &) const = default;
     };

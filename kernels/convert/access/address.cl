@@ -7,6 +7,8 @@
 // As TileOrder in gst/image/pixel_format.hpp.
 #define TILES_Z_FLIPPED 1
 #define TILES_INTEL_4 2
+#define TILES_MEDIATEK_DOWN 3
+#define TILES_MEDIATEK_ACROSS 4
 
 #if SRC_TILED || DST_TILED
 // The stride of a tiled plane holds its number of tiles across and down.

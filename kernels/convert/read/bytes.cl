@@ -11,6 +11,19 @@ FUNCTION uint byte_at(const int p, int column, int y, PARAMETERS)
     return SRC_DATA(p)[source_address(p, column, y, src_offset, src_stride)];
 }
 
+#if SRC_TILE_ORDER == TILES_MEDIATEK_DOWN || SRC_TILE_ORDER == TILES_MEDIATEK_ACROSS
+// Four rows of 16 samples take 80 bytes: 16 with the two low bits of each sample, and then 64 with the high bits.
+FUNCTION uint code_at(const int c, int x, int y, PARAMETERS)
+{
+    const int p = SRC_PLANE(c);
+    const int sample = p == 0 ? x : 2 * x + c - 1;
+    const int column = sample & 15;
+    const int row = y & 3;
+    global const uchar *rows = SRC_DATA(p) + source_address(p, (sample >> 4) * 20, y - row, src_offset, src_stride);
+    const int low_at = SRC_TILE_ORDER == TILES_MEDIATEK_DOWN ? 4 * column + row : 16 * row + column;
+    return (uint)rows[16 + 16 * row + column] << 2 | ((uint)rows[low_at >> 2] >> 2 * (low_at & 3) & 3);
+}
+#else
 FUNCTION uint code_at(const int c, int x, int y, PARAMETERS)
 {
     const int p = SRC_PLANE(c);
@@ -24,6 +37,7 @@ FUNCTION uint code_at(const int c, int x, int y, PARAMETERS)
         SRC_MSB_FIRST ? (first << 8 | last) >> (16 - SRC_DEPTH(c) - (bit & 7)) : (first | last << 8) >> (bit & 7);
     return bits & (0xffffffffu >> (32 - SRC_DEPTH(c)));
 }
+#endif
 
 FUNCTION float stored_value(const int components, const int c, int x, int y, PARAMETERS)
 {

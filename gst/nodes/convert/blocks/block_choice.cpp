@@ -31,8 +31,8 @@ bool formats_suit_blocks(const Step &step)
     PixelFormat to = step.target.format;
     to.tiling.reset();
     return std::holds_alternative<StoredReader>(step.reader) && from.sample_type == SampleType::Video &&
-           !from.palette && from.swap_mask == 0 && (to.is_regular() || to.sample_type != SampleType::Video) &&
-           to.swap_mask == 0 && to.x_shift() < 2;
+           !from.palette && !(from.tiling && from.tiling->splits_samples()) && from.swap_mask == 0 &&
+           (to.is_regular() || to.sample_type != SampleType::Video) && to.swap_mask == 0 && to.x_shift() < 2;
 }
 
 // Neither the picture nor a bar may split a cell, and only a planar format may end within one.
