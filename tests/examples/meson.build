@@ -10,7 +10,7 @@ endforeach
 foreach name, test_class : {'examples': 'OnTheHost', 'examples-in-guest': 'InTheGuest'}
   test(name, files('test_examples.py'), args: [meson.project_build_root() / 'examples', test_class],
     env: test_env + python_env + {'TEST_DRIVER_LAYER': test_driver_layer.full_path()},
-    depends: example_targets, suite: 'examples', timeout: 1200)
+    depends: example_targets, suite: 'examples', timeout: 1200, priority: test_class == 'InTheGuest' ? 50 : 0)
 endforeach
 
 # The codecs are slow to load, so only this test sees them.
