@@ -92,14 +92,14 @@ void Negotiated::complete()
     check_input_stride(stored(), settings->input_stride);
     settings->review(job, input, output);
     plain_drawing = drawing_for(plain_view(input));
-    obstacle = find_obstacle();
-    frames_may_pass = obstacle == nullptr;
+    why_drawn = find_why_drawn();
+    frames_may_pass = why_drawn == nullptr;
     // Most frames will have overlays, so the element keeps downstream's pool for itself.
-    if (!obstacle && names_overlay_feature(input_caps.get()) && !names_overlay_feature(output_caps.get()))
-        obstacle = "overlays are blended, on the frames that have any";
+    if (!why_drawn && names_overlay_feature(input_caps.get()) && !names_overlay_feature(output_caps.get()))
+        why_drawn = "overlays are blended, on the frames that have any";
 }
 
-const char *Negotiated::find_obstacle() const
+const char *Negotiated::find_why_drawn() const
 {
     const bool user_draws = job.user_task && job.user_task->program->writes_output();
     if (user_draws || deinterlacing || !is_identity(*plain_drawing->scene))

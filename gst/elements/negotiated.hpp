@@ -49,7 +49,7 @@ struct Negotiated {
     // The drawing for frames that have no metas.
     std::shared_ptr<const Drawing> plain_drawing;
     // Why the element is not in passthrough, in which upstream uses downstream's pool; null if it is.
-    const char *obstacle = nullptr;
+    const char *why_drawn = nullptr;
     // Whether a frame that needs no work may go on as it is.
     bool frames_may_pass = false;
 
@@ -70,9 +70,9 @@ struct Negotiated {
     void settle_fields(bool downstream_takes_progressive);
     // Picks the output's caps from the candidates, and returns false if none is usable.
     bool choose_output();
-    // Checks the settings against both formats, and works out the plain drawing and the obstacle.
+    // Checks the settings against both formats, and works out the plain drawing and `why_drawn`.
     void complete();
-    const char *find_obstacle() const;
+    const char *find_why_drawn() const;
 };
 
 } // namespace gstcl

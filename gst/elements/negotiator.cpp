@@ -92,7 +92,7 @@ Job Negotiator::job_for(const Settings &settings)
 void Negotiator::complete(Negotiated &next)
 {
     next.complete();
-    if ((next.obstacle || next.job.user_task) && may_postpone() && !hooks_.has_kernels(next))
+    if ((next.why_drawn || next.job.user_task) && may_postpone() && !hooks_.has_kernels(next))
         throw Postponed();
 }
 
@@ -157,7 +157,7 @@ void Negotiator::negotiate(const SharedCaps &input_caps, std::optional<Size> met
     if (!current_ || !are_equal(input_caps, current_->input_caps))
         input_.forget_recent_imports();
     output_.forget_downstream();
-    if (!next->obstacle)
+    if (!next->why_drawn)
         output_.leave_pool_to_upstream();
     replace(std::move(next));
 }
@@ -195,7 +195,7 @@ void Negotiator::follow(std::optional<Size> meta_crop)
         next->output_caps != current_->output_caps)
         return negotiate(SharedCaps(current_->input_caps), meta_crop);
     complete(*next);
-    if (current_->obstacle && !next->obstacle)
+    if (current_->why_drawn && !next->why_drawn)
         output_.leave_pool_to_upstream();
     replace(std::move(next));
 }
@@ -224,11 +224,11 @@ void Negotiator::replace(std::shared_ptr<const Negotiated> next)
     if (current_->latency() != (before ? before->latency() : 0))
         gst_element_post_message(GST_ELEMENT_CAST(element_), gst_message_new_latency(GST_OBJECT_CAST(element_)));
 
-    const char *obstacle = current_->obstacle;
-    if (before && !before->obstacle == !obstacle)
+    const char *why_drawn = current_->why_drawn;
+    if (before && !before->why_drawn == !why_drawn)
         return;
-    GST_INFO_OBJECT(element_, "passthrough is %s%s", obstacle ? "off: " : "on", obstacle ? obstacle : "");
-    gst_base_transform_set_passthrough(element_, !obstacle);
+    GST_INFO_OBJECT(element_, "passthrough is %s%s", why_drawn ? "off: " : "on", why_drawn ? why_drawn : "");
+    gst_base_transform_set_passthrough(element_, !why_drawn);
     // Upstream's allocation query has another answer now. With new caps it asks again in any case.
     if (before && are_equal(before->input_caps, current_->input_caps))
         gst_base_transform_reconfigure_sink(element_);

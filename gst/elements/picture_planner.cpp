@@ -72,7 +72,8 @@ bool PicturePlanner::has_kernels(const Negotiated &negotiated)
     const Planes target = target_.expected_for(negotiated.output);
     return session_.has_kernels(Urgency::Soon, [&](Planner &planner) {
         if (const auto &task = negotiated.job.user_task) {
-            user_.add(planner, task, drawing.scene, source, negotiated.obstacle ? std::optional(target) : std::nullopt);
+            user_.add(planner, task, drawing.scene, source,
+                      negotiated.why_drawn ? std::optional(target) : std::nullopt);
         } else if (const auto &how = negotiated.deinterlacing) {
             FieldTask task = {&how->stored.picture, &drawing.scene->source, how->rules.method};
             // No real buffer has this serial, so the unpacking is planned too.
@@ -100,7 +101,7 @@ try {
     if (formats == foreseen_ || !session_.is_live())
         return;
     foreseen_ = std::move(formats);
-    if (negotiated.obstacle)
+    if (negotiated.why_drawn)
         has_kernels(negotiated);
     if (negotiated.job.user_task)
         return;

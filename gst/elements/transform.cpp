@@ -88,7 +88,7 @@ bool Transform::answer_allocation(GstQuery *query)
     if (negotiate(nullptr) != GST_FLOW_OK)
         return false;
     const auto negotiated = negotiator_.current();
-    if (negotiated->obstacle) {
+    if (negotiated->why_drawn) {
         GstQuery *downstream = output_.allocation_answer();
         guint held_downstream = 0;
         if (negotiated->frames_may_pass && gst_query_get_n_allocation_pools(downstream) > 0)

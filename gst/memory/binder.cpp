@@ -119,7 +119,7 @@ void Binder::bind(BoundFrame &frame, GstBuffer *buffer, const std::vector<PlaneS
 
 Staging &Binder::staging_for(const BoundFrame &frame)
 {
-    return stagings_.try_emplace(frame.held_.berth, *device_, queue_, access_).first->second;
+    return stagings_.try_emplace(frame.held_.index, *device_, queue_, access_).first->second;
 }
 
 Binder::Plane Binder::locate(GstBuffer *buffer, const PlaneSpan &span, int index)

@@ -96,7 +96,7 @@ private:
     const cl::CommandQueue &queue_;
     Access access_;
     ImportCache cache_;
-    // One for each HeldAs::berth, because several held buffers are on the device at once.
+    // One for each HeldAs::index, because several held buffers are on the device at once.
     std::map<size_t, Staging> stagings_;
     uint64_t imports_ = 0;
     uint64_t frames_ = 0;

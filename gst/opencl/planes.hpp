@@ -22,8 +22,8 @@ using DevicePlanes = std::array<DevicePlane, 4>;
 // uploaded or unpacked only for the first of those frames.
 struct HeldAs {
     // A small number that selects the device memory for this buffer. Buffers that are held at the same time have
-    // different berths.
-    size_t berth = 0;
+    // different indices.
+    size_t index = 0;
     // A number that no other buffer ever gets, or 0 for a buffer that is not held.
     uint64_t serial = 0;
 };

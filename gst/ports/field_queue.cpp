@@ -119,19 +119,19 @@ GstClockTime FieldQueue::duration_of(GstBuffer *buffer, int fields, const Deinte
     return how.frame_period() * fields / 2;
 }
 
-size_t FieldQueue::free_berth() const
+size_t FieldQueue::free_index() const
 {
-    size_t berth = 0;
-    while (std::ranges::any_of(fields_, [berth](const Field &field) { return field.frame->held.berth == berth; }))
-        berth++;
-    return berth;
+    size_t index = 0;
+    while (std::ranges::any_of(fields_, [index](const Field &field) { return field.frame->held.index == index; }))
+        index++;
+    return index;
 }
 
 void FieldQueue::add(HeldFrame frame, const Deinterlacing &how, bool plays_backwards)
 {
     skip_due();
     reach_ = how.rules.method == DeinterlaceMethod::Yadif ? yadif_fields : 0;
-    frame.held = {free_berth(), ++serial_};
+    frame.held = {free_index(), ++serial_};
     const auto held = std::make_shared<const HeldFrame>(std::move(frame));
     GstBuffer *buffer = held->buffer.get();
 

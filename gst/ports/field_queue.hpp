@@ -95,7 +95,7 @@ private:
 
     bool is_top_first(GstBuffer *buffer, const Deinterlacing &how) const;
     GstClockTime duration_of(GstBuffer *buffer, int fields, const Deinterlacing &how) const;
-    size_t free_berth() const;
+    size_t free_index() const;
     const Field *next_awaited() const;
     const HeldFrame *neighbour(const Field &field, int distance) const;
     void release_unneeded();

@@ -43,7 +43,7 @@ Planes Port::bind(Submission &submission, const Frame &frame, KnownTiles known)
 
     if (frame.modifier != 0 ? known != KnownTiles::All
                             : frame.format.picture.format.tiling && known == KnownTiles::None)
-        return linear_frames_[frame.held.berth].stand_in_for(frame.stored_picture(), bound.planes(), access_,
+        return linear_frames_[frame.held.index].stand_in_for(frame.stored_picture(), bound.planes(), access_,
                                                              submission, frame.held.serial);
     DevicePlanes planes = bound.planes();
     // A tensor is bound as one span, but the kernels take its channels as planes.

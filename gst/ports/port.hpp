@@ -64,7 +64,7 @@ private:
     MemoryPolicy policy_;
     bool require_zero_copy_ = false;
     std::unique_ptr<Binder> binder_;
-    // One for each HeldAs::berth.
+    // One for each HeldAs::index.
     std::map<size_t, LinearFrame> linear_frames_;
     Path path_ = Path::None;
 };

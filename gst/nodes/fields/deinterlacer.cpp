@@ -39,7 +39,7 @@ EachField<Planes> Deinterlacer::add_unpacking(Planner &planner, const FieldTask 
     EachField<Planes> planes;
     for (size_t i = 0; i < planes.size(); i++) {
         const FieldTask::Source &source = task.fields[i];
-        const auto [at, is_new] = after.try_emplace(source.held.berth);
+        const auto [at, is_new] = after.try_emplace(source.held.index);
         Unpacked &frame = at->second;
         if (is_new || frame.serial != source.held.serial) {
             frame = {source.held.serial, Planes::scratch({format, task.stored->size})};

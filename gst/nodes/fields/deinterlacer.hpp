@@ -42,7 +42,7 @@ private:
 
     EachField<Planes> add_unpacking(Planner &planner, const FieldTask &task);
 
-    // By HeldAs::berth.
+    // By HeldAs::index.
     std::map<size_t, Unpacked> unpacked_;
 };
 

@@ -234,10 +234,4 @@ void check_raw_options(const Scene &scene)
                     " input. Set it below the white-level of ", raw_white(scene), ".");
 }
 
-const GrayWorld *gray_world_of(const Step &step)
-{
-    const auto *reader = std::get_if<BayerReader>(&step.reader);
-    return reader && reader->gray_world ? &*reader->gray_world : nullptr;
-}
-
 } // namespace gstcl

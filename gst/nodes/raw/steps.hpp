@@ -12,7 +12,4 @@ std::vector<Step> raw_steps(const Scene &scene);
 // Throws if the raw options cannot be honoured for the scene's input.
 void check_raw_options(const Scene &scene);
 
-// Null unless the step's white balance follows the scene.
-const GrayWorld *gray_world_of(const Step &step);
-
 } // namespace gstcl
