@@ -3,7 +3,7 @@
 """Usage: recordings.py warm-up|record|check [padded]
 
 Records vivid's camera with vicodec, a real V4L2 encoder that pads its planes, and decodes the recordings. The pipelines
-are those below and, unless "padded" is given, each recipe in docs/recipes.md that has an encoder.
+are those below and, unless "padded" is given, each recipe in the docs that has an encoder. TEST_RECORDING picks one by name.
 
 warm-up fills the program cache on the host, record runs in the guest, and check runs on the host again. They share the
 current folder. LAUNCH_LINES is the program that plays pipelines, and DECODE_FWHT the decoder.
@@ -17,6 +17,8 @@ import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+import blurred_recording
 
 ENCODER = "v4l2fwhtenc"
 IMPORTING = f"{ENCODER} output-io-mode=dmabuf-import"
@@ -36,6 +38,7 @@ class Recording:
     # A part of the one warning that is expected.
     warning: str = ""
     frames: int = 1
+    controls: str = STILL_PICTURE
 
     @property
     def camera(self):
@@ -69,6 +72,8 @@ def recipes():
         # The clock would show another time when the expected picture is made.
         line = re.sub(r'time-format="[^"]*"', "time-format=12:00", line)
         yield Recording(re.search(r"(\w+)\.fwht", line)[1], line)
+    yield Recording("blurred", blurred_recording.line(ENCODER), frames=blurred_recording.FRAMES,
+                    controls=blurred_recording.BARS)
 
 
 @functools.cache
@@ -107,7 +112,7 @@ def record(recording):
     television = "interlace-mode" in recording.camera
     subprocess.run(["v4l2-ctl", *(["--set-input=2", "--set-standard=pal"] if television else ["--set-input=0"])],
                    check=True, stdout=subprocess.DEVNULL)
-    camera = f"v4l2src name=camera {STILL_PICTURE} num-buffers={recording.frames}"
+    camera = f"v4l2src name=camera {recording.controls} num-buffers={recording.frames}"
     # filesink cannot write a device's buffer to the host's folder, so the files are made in the guest's memory.
     line = recording.line.replace("location=", "location=/dev/shm/")
     launch(f"{camera} ! {line}", f"{recording.name}.log")
@@ -132,6 +137,9 @@ def check(recording):
     import numpy as np  # Not at the top, since it would take the guest long to load.
 
     log = Path(f"{recording.name}.log").read_text()
+    if recording.name == "blurred":
+        blurred_recording.check(log, Path("blurred.raw").read_bytes(), list(decoded_frames("blurred.fwht")))
+        return
     warnings = re.findall(r"WARNING: (?!.*Still waiting)(.*)", log)
     assert [recording.warning in warning for warning in warnings] == [True] * bool(recording.warning), warnings
     paths = set(re.findall(r"(input|output) path: (\w+)", log))
@@ -160,6 +168,8 @@ def main():
     step = {"warm-up": warm_up, "record": record, "check": check}[sys.argv[1]]
     failed = False
     for recording in [*padded_recordings(), *([] if sys.argv[2:] == ["padded"] else recipes())]:
+        if os.environ.get("TEST_RECORDING", recording.name) != recording.name:
+            continue
         start = time.monotonic()
         try:
             step(recording)
