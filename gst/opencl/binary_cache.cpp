@@ -85,11 +85,28 @@ std::optional<Binary> BinaryCache::decode(const std::string &key, std::string_vi
     return Binary(binary.begin(), binary.end());
 }
 
+std::string BinaryCache::fault() const
+{
+    if (folder_.empty() || is_writable())
+        return "";
+    const std::string start = concat("Kernels are compiled at every start, because the program cache ", folder_);
+    struct stat status = {};
+    if (stat(folder_.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && !is_private(status))
+        return concat(start,
+                      " could be changed by another user. Make it this user's or root's, and run chmod go-w on it.");
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(folder_, error), end; !error && entry != end; entry.increment(error))
+        if (is_ours(entry->path().filename()))
+            return "";
+    return concat(start, " cannot be written. Set GST_OPENCL_CACHE_DIR to a folder of this user's own, or to nothing.");
+}
+
 bool BinaryCache::is_writable() const
 {
     if (folder_.empty())
         return false;
-    if (g_mkdir_with_parents(folder_.c_str(), 0700) != 0 || access(folder_.c_str(), W_OK) != 0) {
+    if (g_mkdir_with_parents(folder_.c_str(), 0700) != 0 ||
+        faccessat(AT_FDCWD, folder_.c_str(), W_OK, AT_EACCESS) != 0) {
         GST_WARNING("cannot write to the program cache %s: %s; set GST_OPENCL_CACHE_DIR", folder_.c_str(),
                     g_strerror(errno));
         return false;

@@ -23,6 +23,8 @@ public:
     // A key is the SHA-256 of everything that the binary depends on.
     static std::string key_of(const std::vector<std::string_view> &inputs);
 
+    // Why every start has to compile, and the remedy. Empty if the cache works, is off, or is read-only and was filled.
+    std::string fault() const;
     bool is_writable() const;
     std::optional<Binary> load(const std::string &key) const;
     void store(const std::string &key, const Binary &binary) const;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/device.hpp"
 
+#include "opencl/binary_cache.hpp"
 #include "opencl/device_list.hpp"
 #include "opencl/drivers.hpp"
 #include "support/error.hpp"
@@ -43,14 +44,20 @@ Device::Opened Device::open(const std::string &selector)
              reason.c_str());
 
     const cl::Device &handle = list.handles[index];
-    Opened opened = {shared_device(nullptr, handle(),
-                                   [&] { return std::make_shared<Device>(context_for(handle), handle, description); })};
+    bool is_new = false;
+    Opened opened = {shared_device(nullptr, handle(), [&] {
+        is_new = true;
+        return std::make_shared<Device>(context_for(handle), handle, description);
+    })};
     if (!list.failures.empty() && description.kind != DeviceKind::Gpu)
         opened.warning =
             concat("Using ", description.name, ", but a GPU may have been missed: ", join(list.failures, ", and "),
                    ". Run gst-opencl-doctor.");
     if (opened.warning.empty())
         opened.warning = why_no_compiler(description.platform);
+    // All elements share the cache, so only the first one speaks of it.
+    if (opened.warning.empty() && is_new)
+        opened.warning = BinaryCache(BinaryCache::default_folder()).fault();
     return opened;
 }
 

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-enum Outcome { built = 10, loaded, mixed };
+enum Outcome { built = 10, loaded, mixed, built_with_warning };
 
 // The conversion, the portable kernel that its self-test compares it with, and the trial.
 constexpr size_t programs_of_a_run = 3;
@@ -33,6 +33,10 @@ Outcome convert()
     const Converter converter;
     Camera camera;
     check_frames(converter, camera, 2);
+    const Converter neighbour;
+    check_quiet(neighbour);
+    if (converter.warnings().size() == 1 && converter.warnings().front().find("program cache") != std::string::npos)
+        return converter.count("programs-loaded") == 0 ? built_with_warning : mixed;
     check_quiet(converter);
     if (converter.count("programs-built") == 1 && converter.count("programs-loaded") == 0)
         return built;
@@ -173,7 +177,7 @@ GST_START_TEST(read_only_cache_serves_what_was_put_there_ahead_of_time)
     const Cache cache;
     fs::create_directory(cache.folder);
     chmod(cache.folder.c_str(), 0555);
-    fail_unless_equals_int(run(), built);
+    fail_unless_equals_int(run(), built_with_warning);
     fail_unless(cache.files().empty());
 
     chmod(cache.folder.c_str(), 0755);
@@ -189,7 +193,7 @@ GST_START_TEST(cache_that_is_no_folder_is_left_alone)
 {
     const Cache cache;
     write_private(cache.folder, "a file");
-    fail_unless_equals_int(run(), built);
+    fail_unless_equals_int(run(), built_with_warning);
     fail_unless(contents(cache.folder) == "a file");
 }
 GST_END_TEST
@@ -212,7 +216,7 @@ GST_START_TEST(what_others_could_have_written_is_not_loaded)
     cache.fill();
     for (const fs::perms others : {fs::perms::group_write, fs::perms::others_write}) {
         fs::permissions(cache.folder, others, fs::perm_options::add);
-        fail_unless_equals_int(run(), built);
+        fail_unless_equals_int(run(), built_with_warning);
         fs::permissions(cache.folder, others, fs::perm_options::remove);
         for (const fs::path &file : cache.files())
             fs::permissions(file, others, fs::perm_options::add);
@@ -232,7 +236,7 @@ GST_START_TEST(what_another_user_owns_is_not_loaded)
     fail_unless_equals_int(run(), built);
     fail_unless_equals_int(run(), loaded);
     fail_unless(chown(cache.folder.c_str(), nobody, nobody) == 0 && chmod(cache.folder.c_str(), 0755) == 0);
-    fail_unless_equals_int(run(), built);
+    fail_unless_equals_int(run(), built_with_warning);
 }
 GST_END_TEST
 

@@ -118,6 +118,13 @@ class Doctor(unittest.TestCase):
             self.assertIn("do not compile", report["self_test"][0]["detail"])
             self.assertNotIn("do not compile", self.report(variables, "--size", "96x54")["self_test"][0]["detail"])
 
+    def test_a_program_cache_that_others_could_write_to_is_reported(self):
+        with tempfile.TemporaryDirectory() as folder:
+            os.chmod(folder, 0o775)
+            cache = self.report(emulated("cpu") | {"GST_OPENCL_CACHE_DIR": folder}, "--size", "96x54")["program_cache"]
+            self.assertEqual((cache["folder"], cache["writable"]), (folder, False))
+            self.assertIn("chmod go-w", cache["fault"])
+
     def test_tuning_needs_a_program_cache(self):
         self.assertIn("GST_OPENCL_CACHE_DIR", self.report(emulated("cpu"), "--size", "96x54", "--tune", ok=False)["error"])
 

@@ -2,6 +2,7 @@
 // gst-opencl-doctor answers "is it zero-copy, and if not, why?".
 #include "benchmark.hpp"
 #include "machine.hpp"
+#include "opencl/binary_cache.hpp"
 #include "opencl/device.hpp"
 #include "opencl/device_list.hpp"
 #include "precompile.hpp"
@@ -164,6 +165,10 @@ bool examine(Report &report, const Request &request)
             concat(describe(failure),
                    ". Check that this user may open the GPU's device node, such as /dev/mali0 or /dev/galcore."));
     }
+    const std::string cache_folder = BinaryCache::default_folder();
+    const BinaryCache cache(cache_folder);
+    report.add_record("program_cache",
+                      {{"folder", cache_folder}, {"writable", answer(cache.is_writable())}, {"fault", cache.fault()}});
     report.add_list("heaps", heaps.records);
     report.add_list("governors", survey_governors());
     report.add_value("zero_copy",
