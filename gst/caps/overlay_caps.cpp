@@ -83,6 +83,16 @@ Owned<GstCaps> without_unsafe_overlays(GstCaps *answer, GstPad *sink_pad)
     return kept;
 }
 
+bool overlay_would_miss_crop(GstPad *sink_pad)
+{
+    if (names_overlay_feature(Owned<GstCaps>(gst_pad_get_current_caps(sink_pad)).get()))
+        return false;
+    const std::vector<std::string> before = factories_before(sink_pad);
+    const auto overlay =
+        std::ranges::find_if(before, [](const std::string &name) { return name.find("overlay") != std::string::npos; });
+    return std::find(overlay, before.end(), "videocrop") != before.end();
+}
+
 void ask_for_overlays(GstQuery *query)
 {
     if (!gst_query_find_allocation_meta(query, GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE, nullptr))

@@ -20,6 +20,10 @@ Owned<GstCaps> preferring_overlay_feature(const GstCaps *caps, bool wanted);
 // overlay element before that one then draws on the CPU, which gives the right picture.
 Owned<GstCaps> without_unsafe_overlays(GstCaps *answer, GstPad *sink_pad);
 
+// Whether an overlay element between a videocrop and this pad draws on the CPU. It would ignore a crop meta and draw in
+// the wrong place, so none may be asked for.
+bool overlay_would_miss_crop(GstPad *sink_pad);
+
 // Tells upstream, in the answer to its allocation query, to attach its overlays instead of drawing them.
 void ask_for_overlays(GstQuery *query);
 

@@ -143,7 +143,7 @@ void InputPort::propose_allocation(GstQuery *query, const Proposal &proposal)
 {
     const auto [downstream, takes_crop_metas, buffers_in_use] = proposal;
     gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
-    if (takes_crop_metas)
+    if (takes_crop_metas && !overlay_would_miss_crop(pad()))
         gst_query_add_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, nullptr);
     for (guint i = 0; downstream && i < gst_query_get_n_allocation_metas(downstream); i++) {
         const GstStructure *params = nullptr;

@@ -201,6 +201,24 @@ GST_START_TEST(stock_text_overlays_leave_the_cameras_frame_alone)
 }
 GST_END_TEST
 
+// The caps filter makes the text overlay draw by itself.
+GST_START_TEST(text_that_is_drawn_after_videocrop_keeps_its_place)
+{
+    std::vector<Picture> results;
+    for (const std::string converter : {"clconvert", "identity drop-allocation=true ! clconvert"}) {
+        const Harness harness("videocrop top=24 ! clockoverlay time-format=HI valignment=top ypad=0 font-desc=80 ! "
+                              "capsfilter caps=video/x-raw ! " +
+                              converter);
+        harness.set_caps(camera, video_caps("BGRx", 64, 24));
+        Buffer frame = make_frame(flat_picture(video_info(camera), {16, 128, 128}));
+        GST_BUFFER_PTS(frame.get()) = 0;
+        results.push_back(blended_by(harness, std::move(frame)));
+    }
+    fail_if(compare(results[1], flat_picture(results[1].info, {0, 0, 0})).within(50), "there is no text");
+    EXPECT_WITHIN(compare(results[0], results[1]), 1, "against a frame that videocrop has copied");
+}
+GST_END_TEST
+
 Suite *overlays_suite()
 {
     const auto [suite, tests] = new_suite("overlays");
@@ -214,6 +232,9 @@ Suite *overlays_suite()
     // Not every GStreamer from conda-forge has the text elements.
     if (Owned<GstElementFactory>(gst_element_factory_find("clockoverlay")))
         tcase_add_test(tests, stock_text_overlays_leave_the_cameras_frame_alone);
+    if (Owned<GstElementFactory>(gst_element_factory_find("clockoverlay")) &&
+        Owned<GstElementFactory>(gst_element_factory_find("videocrop")))
+        tcase_add_test(tests, text_that_is_drawn_after_videocrop_keeps_its_place);
     return suite;
 }
 
