@@ -2,7 +2,7 @@
 // Writes the source of each kernel that a small GPU launches for a job, and prints the launches as lines of JSON:
 //   print-kernels FOLDER KIND exact|fast bilinear|bilinear2|catrom|lanczos|opencv-area identity|180|90r
 //                 stretch|bars|zoom none|turn|pinhole|fisheye|map
-//                 none|pq|hlg|cube|curves|linear|weighted|directional|developed
+//                 none|pq|hlg|to-pq|to-hlg|cube|curves|linear|weighted|directional|developed
 //                 FORMAT WIDTH HEIGHT FORMAT|tensor WIDTH HEIGHT
 //   print-kernels FOLDER fill|pixelate|blend|blend-with-alpha|deinterlace FORMAT WIDTH HEIGHT
 // It calls no OpenCL.
@@ -49,6 +49,8 @@ void add_colour(Scene &scene, const std::string &word)
     colour = {.linear_light = word == "linear", .allows_tone_mapping = true, .weights_by_alpha = word == "weighted"};
     if (word == "pq" || word == "hlg")
         gst_video_colorimetry_from_string(&scene.source.colorimetry, ("bt2100-" + word).c_str());
+    if (word.starts_with("to-"))
+        gst_video_colorimetry_from_string(&scene.target.colorimetry, ("bt2100-" + word.substr(3)).c_str());
     Lut lut;
     (word == "cube" ? lut.cube : lut.curves) = Lut::Table{2};
     if (word == "cube" || word == "curves")
