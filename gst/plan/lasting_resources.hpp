@@ -15,11 +15,11 @@ public:
     void start_scene() { earlier_ = std::exchange(used_, {}); }
 
     // The name must be a string literal. `initial` is taken only if there is no such resource yet.
-    const Resource &get(std::string_view name, Resource initial)
+    const Resource &get(std::string_view name, const Resource &initial)
     {
         if (auto kept = earlier_.extract(name))
             used_.insert(std::move(kept));
-        return used_.try_emplace(name, std::move(initial)).first->second;
+        return used_.try_emplace(name, initial).first->second;
     }
 
 private:

@@ -143,13 +143,14 @@ TEST_F(Plans, IdentityMeansThatNoSampleChanges)
     EXPECT_FALSE(is_identity(letterboxed(nv12, frame(GST_VIDEO_FORMAT_NV12, {64, 48}, "1:3:5:1"))));
 }
 
+// The frames are too small for blocks, which tests/check/blocks.cpp takes through a zoom.
 TEST_F(Plans, AZoomKeepsItsKernels)
 {
     for (const KernelKind kind : all_kinds) {
         for (const Method method : {Method::Bilinear, Method::Lanczos}) {
             const auto kernels = [&](const Rect &region) {
-                const Picture to = frame(GST_VIDEO_FORMAT_NV12, {320, 240});
-                const Scene scene = {frame(GST_VIDEO_FORMAT_YUY2, {640, 480}),
+                const Picture to = frame(GST_VIDEO_FORMAT_NV12, {240, 180});
+                const Scene scene = {frame(GST_VIDEO_FORMAT_YUY2, {480, 360}),
                                      to,
                                      {{region, whole(to.size)}},
                                      false,
@@ -157,7 +158,7 @@ TEST_F(Plans, AZoomKeepsItsKernels)
                 const std::vector<std::string> all = Planned(scene, kind).signatures();
                 return std::set(all.begin(), all.end());
             };
-            EXPECT_TRUE(kernels({1, 1, 639, 479}) == kernels({200, 131, 152, 97})) << to_string(kind);
+            EXPECT_TRUE(kernels({1, 1, 479, 359}) == kernels({150, 101, 114, 73})) << to_string(kind);
         }
     }
 }
