@@ -48,7 +48,7 @@ class Recording:
 def padded_recordings():
     def through(name, output, encoder, camera="YUY2,width=320,height=180", **more):
         line = (f"video/x-raw,format={camera},pixel-aspect-ratio=1/1 ! clconvertscale ! "
-                f"video/x-raw,format=NV12,{output},colorimetry=bt709 ! {encoder} ! filesink location={name}.fwht")
+                f"video/x-raw,format=NV12,{output} ! {encoder} ! filesink location={name}.fwht")
         return Recording(name, line, "videoconvertscale", **more)
 
     wide, low = "width=856,height=480", "width=640,height=360"
