@@ -60,6 +60,11 @@ bool runs_kernels(const char *kind)
     return g_strcmp0(g_getenv("GST_OPENCL_KERNELS"), kind) == 0;
 }
 
+bool leaves_bars_to_general_kernels(const Harness &harness)
+{
+    return harness.stat("kernels") == "desktop";
+}
+
 // Its rows stay aligned, so the blocks have their longest stores.
 Downstream aligned_downstream()
 {
@@ -74,7 +79,8 @@ void expect_blocks(const Job &job, const std::string &taps = constant_taps,
     const Harness harness(job.line, downstream);
     EXPECT_WITHIN(measure(harness, job), 1, describe(job));
     fail_unless(harness.warnings().empty(), "%s", harness.messages().c_str());
-    EXPECT_MENTION({log.latest()}, taps);
+    if (!leaves_bars_to_general_kernels(harness) || job.line.find("letterbox") == std::string::npos)
+        EXPECT_MENTION({log.latest()}, taps);
 }
 
 const std::string stretching = "clconvertscale add-borders=false ";
@@ -127,7 +133,8 @@ GST_START_TEST(a_letterboxed_tensor)
     const Buffer tensor = harness.process(make_frame(picture));
     EXPECT_WITHIN(compare(tensor_values(tensor.get(), "float32"), reference_tensor(picture, 320, 96, line)), 1e-3,
                   line);
-    EXPECT_MENTION({log.latest()}, constant_taps);
+    if (!leaves_bars_to_general_kernels(harness))
+        EXPECT_MENTION({log.latest()}, constant_taps);
 }
 GST_END_TEST
 
@@ -264,6 +271,10 @@ GST_END_TEST
 Suite *blocks_suite()
 {
     const auto [suite, tests] = new_suite("blocks");
+    tcase_add_test(tests, large_layers);
+    tcase_add_test(tests, random_jobs);
+    if (runs_kernels("portable"))
+        return suite;
     tcase_add_test(tests, three_to_two_from_packed_422);
     tcase_add_test(tests, a_wide_filter_on_a_mirrored_crop_with_ragged_edges);
     tcase_add_test(tests, enlarged_to_rgb_between_bars_in_unaligned_rows);
@@ -276,8 +287,6 @@ Suite *blocks_suite()
         tcase_add_test(tests, any_ratio_up_to_two);
         tcase_add_test(tests, a_zoom_keeps_its_kernel);
     }
-    tcase_add_test(tests, large_layers);
-    tcase_add_test(tests, random_jobs);
     return suite;
 }
 

@@ -42,6 +42,20 @@ BlockLimits limits_of(const DeviceTraits &traits)
             .allows_sliding_taps = is_mobile};
 }
 
+// A desktop GPU merges the loads of neighbouring work-items by itself. As measured on an H200, blocks then lose where a
+// work-item's stores are much longer than its loads, and where bars add launches.
+bool prefers_general_kernels(const Step &step, const DeviceTraits &traits)
+{
+    const Placement &placement = step.placements.front();
+    // With image views the user has asked for the texture unit.
+    if (traits.kind == KernelKind::Portable || (traits.image_views && placement.scales()))
+        return true;
+    const bool expands = step.target.format.sample_type != SampleType::Video ||
+                         (step.target.format.model == ColourModel::Rgb && !placement.scales() && !step.transposed());
+    return traits.kind == KernelKind::Desktop && step.source.format.is_regular() &&
+           (expands || placement.picture != whole(step.target.size));
+}
+
 } // namespace
 
 void BlockPlanner::start_settling()
@@ -88,9 +102,7 @@ std::shared_ptr<const BlockGrids> BlockPlanner::next_frame(const std::shared_ptr
     const bool has_settled = picture_age_ == frames_to_settle;
     region_age_ = std::min(region_age_ + 1, frames_to_settle);
     picture_age_ = std::min(picture_age_ + 1, frames_to_settle);
-    // With image views the user has asked for the texture unit.
-    if (!step_ || !has_settled || traits.kind == KernelKind::Portable ||
-        (traits.image_views && step_->placements.front().scales()))
+    if (!step_ || !has_settled || prefers_general_kernels(*step_, traits))
         return nullptr;
 
     if (made_for_ != limits) {
