@@ -43,7 +43,8 @@ FUNCTION float4 patch_pixel(int2 at, float4 chroma, PARAMETERS)
 
 FUNCTION float8 patch_pair(int2 at, float4 chroma, PARAMETERS)
 {
-    const ushort8 words = *(global const ushort8 *)patch_at(at, ARGUMENTS);
+    // Mesa would load a ushort8 in two halves.
+    const ushort8 words = as_ushort8(*(global const uint4 *)patch_at(at, ARGUMENTS));
     return (float8)(patch_values(words.lo, ARGUMENTS), patch_values(words.hi, ARGUMENTS));
 }
 
