@@ -202,16 +202,16 @@ GST_START_TEST(rows_of_the_plugins_dma_bufs_are_aligned_for_gpus)
     use_an_importing_driver();
     const auto stride_with = [](const std::string &properties, const Downstream &downstream) {
         const Harness harness("clconvertscale " + properties, downstream);
-        harness.set_caps(input_caps(yuy2_for_screen), "video/x-raw,format=BGRx,width=70,height=40,colorimetry=sRGB");
+        harness.set_caps(input_caps(yuy2_for_window), yuy2_for_window.output);
         const Buffer output = harness.process(make_frame(picture(1)));
         const GstVideoInfo info = harness.output_info();
         expect_pixels(read_picture(output.get(), info), reference_convert(picture(1), info));
         ck_assert(exporter_of(gst_buffer_peek_memory(output.get(), 0)) == "system");
         return gst_buffer_get_video_meta(output.get())->stride[0];
     };
-    ck_assert_int_eq(stride_with("", {}), 512);
-    ck_assert_int_eq(stride_with("stride-align=16", {}), 288);
-    ck_assert_int_eq(stride_with("output-memory=dma-heap", {.video_meta = false}), 280);
+    ck_assert_int_eq(stride_with("", {}), 768);
+    ck_assert_int_eq(stride_with("stride-align=128", {}), 640);
+    ck_assert_int_eq(stride_with("output-memory=dma-heap", {.video_meta = false}), 576);
 }
 GST_END_TEST
 

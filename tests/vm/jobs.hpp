@@ -23,6 +23,8 @@ constexpr const char *for_encoder = "video/x-raw,format=NV12,width=128,height=72
 constexpr Job yuy2_for_screen{"clconvertscale", yuy2, for_screen};
 constexpr Job nv12_for_screen{"clconvertscale", nv12, for_screen};
 constexpr Job i420_for_screen{"clconvertscale", "video/x-raw,format=I420,pixel-aspect-ratio=1/1", for_screen};
+// Its rows are no multiple of 256 bytes.
+constexpr Job yuy2_for_window{"clconvertscale", yuy2, "video/x-raw,format=BGRx,width=144,height=72,colorimetry=sRGB"};
 constexpr Job yuy2_for_encoder{"clconvertscale", yuy2, for_encoder};
 constexpr Job nv12_for_encoder{"clconvertscale", nv12, for_encoder};
 constexpr Job bayer_for_screen{"clconvertscale black-level=16 white-balance=<1.2,1.0,0.9>", "video/x-bayer,format=grbg",

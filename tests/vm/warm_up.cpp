@@ -49,7 +49,7 @@ GST_START_TEST(programs_are_cached)
     if (__i__ < two_imports)
         run({"cldeinterlace mode=interlaced fields=top deinterlace-method=linear", yuy2, for_screen});
     if (__i__ == 0)
-        for (const Job &job : {bayer_for_screen, yuy2_turned})
+        for (const Job &job : {bayer_for_screen, yuy2_for_window, yuy2_turned})
             run(job);
     if (__i__ == 1)
         run(i420_for_screen);
