@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// A kernel depends on formats, filters and alignment but not on sizes, so small frames through the real element build
-// just the kernels that a pipeline will ask for.
+// A general kernel depends on formats, filters and alignment but not on sizes, so small frames through the real element
+// build just those that a pipeline will ask for.
 #include "precompile.hpp"
 
 #include "bench.hpp"

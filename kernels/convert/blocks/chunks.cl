@@ -7,7 +7,7 @@
 // A picture with constant taps: the byte and the row of each source plane from which its first block counts.
 PARAMETER(int4, first_columns)
 PARAMETER(int4, first_rows)
-// A 0 that the compiler does not know of. It keeps two loads of one row apart, where sharing one would spill.
+// A 0 that the compiler does not know of. It keeps two loads or addresses apart, where sharing one would spill.
 PARAMETER(int, hidden_zero)
 // A picture with sliding taps: for each pair of grids, the line that position_of() takes.
 PARAMETER(int4, across0)

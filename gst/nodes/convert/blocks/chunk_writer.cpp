@@ -119,8 +119,10 @@ void ChunkWriter::store(const Place &place, const std::string &words)
 
     const std::string x = concat("place.x * ", block_bytes, " + ", chunk * chunks.bytes);
     const std::string y = concat("place.y * ", block_rows, " + ", row);
-    const std::string at = concat("AT(dst", plane, ", target_address(", plane, ", picture_columns.s", plane, " + ", x,
-                                  ", picture_rows.s", plane, " + ", y, ", dst_offset, dst_stride))");
+    // A compiler would keep the columns of three planes in registers from one sweep to the next.
+    const std::string apart = !block_.shares_rows && format_.planes > 2 ? concat(row, " * hidden_zero + ") : "";
+    const std::string at = concat("AT(dst", plane, ", target_address(", plane, ", picture_columns.s", plane, " + ",
+                                  apart, x, ", picture_rows.s", plane, " + ", y, ", dst_offset, dst_stride))");
     const std::string left = concat("picture_bytes.s", plane, " - (", x, ")");
     const std::string value = listing_.value(chunks.words_type(), words, chunks.words());
     std::string store = concat("*(global ", chunks.type(), " *)", at, " = ", value, ";");
