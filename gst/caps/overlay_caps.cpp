@@ -32,6 +32,12 @@ std::vector<std::string> factories_before(GstPad *sink_pad)
     return names;
 }
 
+// Nothing in their caps or classes sets textoverlay, assrender and their kin apart, but their names do.
+bool makes_overlays(const std::string &factory)
+{
+    return factory.find("overlay") != std::string::npos || factory.ends_with("render");
+}
+
 } // namespace
 
 bool names_overlay_feature(const GstCaps *caps)
@@ -68,19 +74,14 @@ Owned<GstCaps> without_unsafe_overlays(GstCaps *answer, GstPad *sink_pad)
     const std::vector<std::string> before = factories_before(sink_pad);
     // A second videocrop changes the first one's crop meta, and nothing then tells where an overlay between them lies.
     const bool crops_twice = std::ranges::count(before, "videocrop") > 1;
-    // deinterlace takes interlaced caps with the feature for a format that it cannot handle, and leaves the frames so.
-    const bool deinterlaces = std::ranges::count(before, "deinterlace") > 0;
-    if (!crops_twice && !deinterlaces)
+    // deinterlace takes caps with the feature for a format that it cannot handle, and leaves the frames interlaced.
+    const bool deinterlaces_overlay =
+        std::any_of(std::ranges::find(before, "deinterlace"), before.end(), makes_overlays);
+    if (!crops_twice && !deinterlaces_overlay)
         return Owned<GstCaps>(gst_caps_ref(answer));
-    Owned<GstCaps> kept(gst_caps_new_empty());
-    const Owned<GstCaps> progressive(gst_caps_from_string("video/x-raw(ANY),interlace-mode=progressive"));
-    for (guint i = 0; i < gst_caps_get_size(answer); i++) {
-        Owned<GstCaps> one(gst_caps_copy_nth(answer, i));
-        if (names_overlay_feature(one.get()))
-            one.reset(crops_twice ? gst_caps_new_empty() : gst_caps_intersect(one.get(), progressive.get()));
-        gst_caps_append(kept.get(), one.release());
-    }
-    return kept;
+    return structures_where(answer, [](const GstStructure *, const GstCapsFeatures *features) {
+        return !names_feature(features, overlay_feature);
+    });
 }
 
 bool overlay_would_miss_crop(GstPad *sink_pad)
@@ -88,9 +89,7 @@ bool overlay_would_miss_crop(GstPad *sink_pad)
     if (names_overlay_feature(Owned<GstCaps>(gst_pad_get_current_caps(sink_pad)).get()))
         return false;
     const std::vector<std::string> before = factories_before(sink_pad);
-    const auto overlay =
-        std::ranges::find_if(before, [](const std::string &name) { return name.find("overlay") != std::string::npos; });
-    return std::find(overlay, before.end(), "videocrop") != before.end();
+    return std::find(std::ranges::find_if(before, makes_overlays), before.end(), "videocrop") != before.end();
 }
 
 void ask_for_overlays(GstQuery *query)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/base.hpp"
 
+#include "caps/overlay_caps.hpp"
 #include "caps/size_offers.hpp"
 #include "elements/colour_balance.hpp"
 #include "elements/transform.hpp"
@@ -133,6 +134,7 @@ void answer_sink_caps(GstBaseTransform *base, GstQuery *query)
     }
     if (filter && gst_caps_is_empty(answer.get()))
         negotiator.explain_empty_answer(filter);
+    answer = without_unsafe_overlays(answer.get(), base->sinkpad);
     gst_query_set_caps_result(query,
                               without_costly_tiles(answer.get(), base->sinkpad, filter, transform_of(base).session(),
                                                    transform_of(base).settings().wanted()->memory().import_mode)

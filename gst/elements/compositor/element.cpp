@@ -11,6 +11,7 @@
  *     v4l2src device=/dev/video0 ! wall.sink_0  v4l2src device=/dev/video2 ! wall.sink_1
  * ]|
  */
+#include "caps/overlay_caps.hpp"
 #include "elements/compositor/caps.hpp"
 #include "elements/compositor/compositor.hpp"
 #include "metas/navigation.hpp"
@@ -201,7 +202,8 @@ bool answer_input_query(GstAggregator *element, GstAggregatorPad *aggregator_pad
     switch (GST_QUERY_TYPE(query)) {
     case GST_QUERY_CAPS: {
         gst_query_parse_caps(query, &caps);
-        const Owned<GstCaps> answer = compositor_sink_caps(pad, element->srcpad, caps);
+        const Owned<GstCaps> answer =
+            without_unsafe_overlays(compositor_sink_caps(pad, element->srcpad, caps).get(), pad);
         gst_query_set_caps_result(query, without_costly_tiles(answer.get(), pad, caps, compositor.session(),
                                                               compositor.settings().wanted()->memory().import_mode)
                                              .get());
