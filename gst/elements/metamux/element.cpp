@@ -114,8 +114,10 @@ void take_results_event(GstClMetaMux &self, GstEvent *event)
         break;
     case GST_EVENT_FLUSH_STOP:
         queue.clear();
+        queue.set_ended(false);
         queue.ignore_results(false);
-        [[fallthrough]];
+        queue.refuse_results(GST_FLOW_OK);
+        break;
     case GST_EVENT_STREAM_START:
         queue.set_ended(false);
         queue.refuse_results(GST_FLOW_OK);

@@ -73,6 +73,7 @@ void ResultQueue::ignore_results(bool ignores)
 {
     const std::lock_guard lock(mutex_);
     ignores_ = ignores;
+    changed_.notify_all();
 }
 
 void ResultQueue::interrupt(bool interrupted)
@@ -115,7 +116,7 @@ std::optional<Match> ResultQueue::decide(Moment frame)
         frame.time + frame.duration / 2 < passed_->moment.time + passed_->moment.duration;
     if (is_spanned || !entries_.empty())
         return Match{.lack = Lack::Skipped};
-    return ended_ ? std::optional(Match{.lack = Lack::Ended}) : std::nullopt;
+    return ended_ && !ignores_ ? std::optional(Match{.lack = Lack::Ended}) : std::nullopt;
 }
 
 Match ResultQueue::own(Moment frame, Clock::time_point deadline)

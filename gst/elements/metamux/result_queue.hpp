@@ -41,7 +41,8 @@ public:
     void clear();
     // add() returns this in place of GST_FLOW_OK, and adds nothing.
     void refuse_results(GstFlowReturn flow);
-    // While this is set, add() throws results away, and returns GST_FLOW_OK.
+    // While this is set, add() throws results away and returns GST_FLOW_OK, and own() waits even if the results have
+    // ended. It is for a seek that has reached the frames' source, but not yet that of the results.
     void ignore_results(bool ignores);
     // While this is set, own() throws Interrupted.
     void interrupt(bool interrupted);
