@@ -14,6 +14,7 @@ kernel_files += files(
   'colour/lut_cube.cl',
   'colour/lut_curves.cl',
   'colour/matrix.cl',
+  'colour/powers.cl',
   'colour/tone_map.cl',
   'pass.cl',
   'read/bayer.cl',

@@ -97,9 +97,11 @@ class Nvr(unittest.TestCase):
         frames = np.frombuffer(pixels, np.uint8).reshape(-1, height, width, 3)
         for frame in frames:
             self.check_picture(frame)
-        self.assertTrue(any(is_wall_with(frame, FIRST) for frame in frames))
-        self.assertTrue(is_wall_with(frames[-1], SECOND))
-        return frames[-1]
+        # At the very end a tile may be missing, since the cameras' streams end one after the other.
+        whole = [frame for frame in frames if is_wall_with(frame, FIRST) or is_wall_with(frame, SECOND)]
+        self.assertTrue(is_wall_with(whole[0], FIRST))
+        self.assertTrue(is_wall_with(whole[-1], SECOND))
+        return whole[-1]
 
     def test_a_camera_comes_back_at_another_size(self):
         Gst.init(None)

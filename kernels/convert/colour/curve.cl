@@ -3,6 +3,7 @@
 // are steep near 0.
 
 #include "common.cl"
+#include "convert/colour/powers.cl"
 #include "frames.cl"
 #include "lanes.cl"
 
@@ -30,7 +31,7 @@ FUNCTION Pixels with_system_gamma(Pixels pixels, PARAMETERS)
     const floatN green = SATURATE(pixels.c1);
     const floatN blue = SATURATE(pixels.c2);
     const floatN luminance = red * 0.2627f + green * 0.6780f + blue * 0.0593f;
-    const floatN gain = exp2(log2(MOST(luminance, (floatN)(1e-20f))) * gain_exponent);
+    const floatN gain = power(at_least(luminance, 1e-20f), gain_exponent);
     return FOUR(Pixels, red * gain, green * gain, blue * gain, pixels.c3);
 }
 #endif

@@ -100,7 +100,7 @@ GST_START_TEST(a_compiler_that_rejects_the_fast_kernel_leaves_the_portable_one)
     harness.allow_fallback();
     harness.set_caps(small_nv12 + top_field_first, "video/x-raw");
     expect_stream(run_stream(harness, small_fields(2)), reference_deinterlace(small_fields(2), true));
-    expect_message(harness.warnings(), "Deinterlacing with the portable kernel.*do not compile");
+    expect_message(harness.warnings(), "Using the portable kernel.*do not compile");
 }
 GST_END_TEST
 
