@@ -122,7 +122,7 @@ KernelPicker::Standing KernelPicker::standing_of(const Variant &variant)
 
 KernelPicker::Standing KernelPicker::obtain(const Variant &variant, Urgency urgency, bool has_fallback)
 {
-    const Standing standing = standing_of(variant);
+    Standing standing = standing_of(variant);
     if (standing.state != Program::State::NotReady)
         return standing;
     order(*standing.cause, urgency, [&] {

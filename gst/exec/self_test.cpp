@@ -39,7 +39,7 @@ struct TestRunner {
 void add_self_test(KernelCache::Order &order, const Variant &variant, const Device &device, const KernelChoice &choice,
                    bool warms_up)
 {
-    const TestRunner runner = {device.context(), device.handle(), choice, variant.self_test()};
+    TestRunner runner = {device.context(), device.handle(), choice, variant.self_test()};
     if (warms_up)
         order.warm_up = [runner](const KernelCache::BuildNow &build) {
             const SelfTest test = runner.make();

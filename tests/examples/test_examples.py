@@ -161,7 +161,8 @@ class InTheGuest(unittest.TestCase):
             "POCL_KERNELLIB_NAME": "sse41", "POCL_WORK_GROUP_SPECIALIZATION": "0", "OCL_ICD_VENDORS": "pocl.icd",
             "GST_OPENCL_CACHE_DIR": str(cls.folder / "programs")}
         script = [Path(__file__).with_name("run-with-camera"), BUILT, cls.folder / "built"]
-        run(*script, "videotestsrc", "videotestsrc", "videotestsrc", env=environment, cwd=cls.folder)
+        # A slow live source gives the elements time for the kernels that they build behind a camera.
+        run(*script, *["videotestsrc is-live=true"] * 3, "1/2", env=environment, cwd=cls.folder)
         camera = "v4l2src extra-controls=c,osd_text_mode=2,test_pattern={},horizontal_movement={}".format
         run(ROOT / "tests/vm/run", "--writable", cls.folder, "--writable", os.environ["POCL_CACHE_DIR"], *script,
             camera(6, 3), camera(3, 3), camera(4, 6), env=environment | {"GST_REGISTRY_UPDATE": "no"}, cwd=cls.folder)
