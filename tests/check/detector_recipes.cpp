@@ -27,7 +27,7 @@ Picture scene(int frame)
     for (int y = 0; y < 180; y++) {
         for (int x = 0; x < 320; x++) {
             const bool inside = x >= face.x && y >= face.y && x < face.x + face.width && y < face.y + face.height;
-            picture[0].at(x, y) = 60 + static_cast<int>(picture[0].at(x, y)) / 3;
+            picture[0].at(x, y) = 60 + static_cast<int>(picture[0].at(x, y) / 3);
             picture[1].at(x / 2, y) = 128;
             picture[2].at(x / 2, y) = inside ? 200 : 128;
         }

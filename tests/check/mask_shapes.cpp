@@ -238,7 +238,7 @@ GST_START_TEST(a_shape_shows_at_most_64_means_whatever_lies_inside_it)
     Picture input = noise_picture(video_info(caps), 1);
     for (int y = 0; y < 200; y++)
         for (int x = 0; x < 200; x++)
-            input[0].at(x, y) = 17 + x / 8 + y + static_cast<int>(input[0].at(x, y)) / 32;
+            input[0].at(x, y) = 17 + (x >> 3) + y + static_cast<int>(input[0].at(x, y) / 32);
     const Picture filled = harness.convert(input);
     harness.set("mask-style=pixelate");
     const Picture pixelated = harness.convert(input);

@@ -64,7 +64,7 @@ Listing::Code Listing::finish() const
 
 std::string float_literal(float number)
 {
-    std::array<char, G_ASCII_DTOSTR_BUF_SIZE> digits;
+    std::array<char, G_ASCII_DTOSTR_BUF_SIZE> digits = {};
     return concat(g_ascii_formatd(digits.data(), digits.size(), "%.8e", number), "f");
 }
 
