@@ -5,6 +5,7 @@
 #include "metas/analytics_library.hpp"
 #include "metas/region_alignment.hpp"
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>

@@ -98,7 +98,7 @@ void Camera::read_bus()
     }
     if (message->type == GST_MESSAGE_EOS) {
         ended_ = true;
-    } else if (message->src == GST_OBJECT(part("element"))) {
+    } else if (message->src == GST_OBJECT(part("element")) && !tells_of_a_slow_driver(message.get())) {
         gst_message_parse_warning(message.get(), &error, nullptr);
         warnings_.emplace_back(error->message);
     }
@@ -147,6 +147,15 @@ guint64 Camera::count(const char *field) const
 std::string Camera::stat(const char *field) const
 {
     return gst_structure_get_string(stats().get(), field);
+}
+
+bool tells_of_a_slow_driver(GstMessage *message)
+{
+    if (message->type != GST_MESSAGE_WARNING)
+        return false;
+    g_autoptr(GError) error = nullptr;
+    gst_message_parse_warning(message, &error, nullptr);
+    return g_str_has_prefix(error->message, "Still waiting for the OpenCL");
 }
 
 void use_driver(const Driver &driver)

@@ -81,6 +81,8 @@ private:
     std::deque<Frame> frames_;
 };
 
+// On a busy host, the emulated CPU takes long enough to load a kernel to be warned of.
+bool tells_of_a_slow_driver(GstMessage *message);
 void use_driver(const Driver &driver);
 // Fails the test if the output is more than a level from the reference.
 void expect_converted(const Frame &frame);

@@ -58,7 +58,8 @@ public:
         while (recorded_ < count) {
             const Owned<GstMessage> message(
                 gst_bus_timed_pop_filtered(GST_ELEMENT_BUS(pipeline_.get()), 20 * GST_MSECOND, kinds));
-            if (message && (message->type == GST_MESSAGE_ERROR || message->src == GST_OBJECT(wall())))
+            if (message && !tells_of_a_slow_driver(message.get()) &&
+                (message->type == GST_MESSAGE_ERROR || message->src == GST_OBJECT(wall())))
                 ck_abort_msg("%s", gst_structure_to_string(gst_message_get_structure(message.get())));
         }
         gst_element_set_state(pipeline_.get(), GST_STATE_READY);
@@ -88,11 +89,19 @@ private:
         auto &self = *static_cast<TwoCameras *>(data);
         self.current_.output = snapshot(pad, GST_PAD_PROBE_INFO_BUFFER(info));
         self.dma_bufs_.merge(Inodes(self.current_.output.dma_bufs));
-        if (self.is_new(0) && self.is_new(1)) {
+        if (self.is_new(0) && self.is_new(1) && self.has_joined("sink_0") && self.has_joined("sink_1")) {
             self.frames_.push_back(std::move(self.current_));
             self.recorded_++;
         }
         return GST_PAD_PROBE_OK;
+    }
+
+    // A live wall goes on without a pad until that pad's kernels are ready.
+    bool has_joined(const char *name) const
+    {
+        g_autoptr(GstStructure) stats = nullptr;
+        g_object_get(Owned<GstPad>(gst_element_get_static_pad(wall(), name)).get(), "stats", &stats, nullptr);
+        return g_strcmp0(gst_structure_get_string(stats, "input-path"), "none") != 0;
     }
 
     bool is_new(int camera) const
