@@ -10,7 +10,9 @@ GST_START_TEST(every_format_survives_a_padded_frame)
 {
     const Layout layout{.extra_stride = 3, .extra_rows = 2, .plane_gap = 5, .memory_per_plane = true};
     for (const std::string &format : template_formats("clconvertscale", GST_PAD_SINK)) {
-        const Picture picture = noise_picture(video_info(video_caps(format, 37, 35)), 1);
+        // GStreamer's unpacking of MediaTek's 10 bits is not right for a tile that the width cuts off.
+        const int width = format.starts_with("MT2110") ? 48 : 37;
+        const Picture picture = noise_picture(video_info(video_caps(format, width, 35)), 1);
         const Buffer frame = make_frame(picture, layout);
         EXPECT_WITHIN(compare(read_picture(frame.get(), picture.info), picture), 0, format);
         fail_unless_equals_int(spoiled_padding(frame.get(), picture.info), 0);
