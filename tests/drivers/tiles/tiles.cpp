@@ -166,6 +166,36 @@ GST_START_TEST(every_feature_makes_the_same_picture_from_tiles_as_from_rows)
 }
 GST_END_TEST
 
+GST_START_TEST(a_warp_reads_tiles)
+{
+    use_driver("intel");
+    const Harness harness("clconvertscale rotation=7");
+    harness.set_output_caps(decoded());
+    const Picture picture = noise(decoded());
+    const Buffer output = harness.process(MockVaDecoder(harness, Tiles::y, decoded()).decode(picture));
+    check_picture(read_picture(output.get(), picture.info), reference_convert(picture, picture.info, "rotation=7"), 1);
+    check_no_copy(harness);
+}
+GST_END_TEST
+
+GST_START_TEST(a_tensor_is_the_same_from_tiles_as_from_rows)
+{
+    use_driver("intel");
+    const std::string line = "cltensor width=40 height=24 data-type=uint8 layout=nhwc";
+    const GstVideoInfo as_rgb = video_info(video_caps("RGB", 40, 24));
+    const Picture picture = noise(decoded());
+    const Harness in_rows(line);
+    in_rows.set_caps(decoded(), "other/tensors");
+    const Harness harness(line);
+    harness.set_output_caps("other/tensors");
+    const MockVaDecoder decoder(harness, Tiles::tile4, decoded());
+    fail_unless(decoder.sends_surfaces());
+    check_picture(read_picture(harness.process(decoder.decode(picture)).get(), as_rgb),
+                  read_picture(in_rows.process(make_frame(picture)).get(), as_rgb), 1);
+    check_no_copy(harness);
+}
+GST_END_TEST
+
 GST_START_TEST(tiles_pass_through_only_to_an_element_that_knows_them)
 {
     use_driver("intel");
@@ -312,6 +342,8 @@ Suite *tiles_suite()
     tcase_add_loop_test(tests, packed_formats_are_read_in_tiles_too, 0, std::size(packed_formats));
     tcase_add_test(tests, a_device_that_cannot_import_is_offered_no_tiles_and_copies_those_that_it_must_take);
     tcase_add_loop_test(tests, every_feature_makes_the_same_picture_from_tiles_as_from_rows, 0, std::size(features));
+    tcase_add_test(tests, a_warp_reads_tiles);
+    tcase_add_test(tests, a_tensor_is_the_same_from_tiles_as_from_rows);
     tcase_add_test(tests, tiles_pass_through_only_to_an_element_that_knows_them);
     tcase_add_test(tests, what_a_layout_forbids_is_refused_by_name);
     if (gst_video_format_from_string("NV12_16L32S") != GST_VIDEO_FORMAT_UNKNOWN)
