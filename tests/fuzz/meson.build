@@ -12,8 +12,8 @@ parsers = {
   'cache_file': ['opencl/binary_cache.cpp', 'dmabuf/fd.cpp'],
   'cube_file': ['image/cube_file.cpp', 'image/lut.cpp'],
   'device_selector': ['opencl/device_choice.cpp'],
-  'frame_layout': ['memory/frame_format.cpp', 'image/format_probe.cpp', 'image/frame_layout.cpp', 'image/geometry.cpp',
-    'image/pixel_format.cpp'],
+  'frame_layout': ['memory/frame_format.cpp', 'memory/modifiers.cpp', 'image/format_probe.cpp', 'image/frame_layout.cpp',
+    'image/geometry.cpp', 'image/pixel_format.cpp'],
   'kernel_signature': ['nodes/user/code.cpp', 'nodes/user/numbers.cpp', 'nodes/user/program_text.cpp'],
   'map_file': ['image/geometry.cpp', 'image/npy.cpp', 'image/pixel_map.cpp'],
 }
@@ -24,7 +24,7 @@ foreach name, parser : parsers
   endforeach
   target = executable('fuzz-' + name, sources, kernel_sources,
     include_directories: core_includes,
-    dependencies: [gst_dep, gst_video_dep, gst_allocators_dep, opencl_dep],
+    dependencies: [gst_dep, gst_video_dep, gst_allocators_dep, drm_dep, opencl_dep],
     cpp_args: fuzzing,
     link_args: fuzzing,
     build_by_default: false)
