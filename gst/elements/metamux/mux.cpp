@@ -31,14 +31,8 @@ const char *cause_of(Lack lack)
         return "it has no timestamp to find them by. Give its source format=time and do-timestamp=true.";
     default:
         return "their mapping meta does not lead back, as happens to that of a warp in another process. Run the "
-               "model's "
-               "branch in this one.";
+               "model's branch in this one.";
     }
-}
-
-GstClockTimeDiff as_difference(GstClockTime time)
-{
-    return static_cast<GstClockTimeDiff>(std::min(time, GstClockTime{1} << 60));
 }
 
 } // namespace

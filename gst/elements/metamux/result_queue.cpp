@@ -21,16 +21,20 @@ GstClockTimeDiff tolerance_for(Moment frame)
 
 } // namespace
 
+GstClockTimeDiff as_difference(GstClockTime time)
+{
+    return static_cast<GstClockTimeDiff>(std::min(time, GstClockTime{1} << 60));
+}
+
 std::optional<Moment> moment_of(const GstSegment &segment, GstClockTime timestamp, GstClockTime duration)
 {
     if (segment.format != GST_FORMAT_TIME || !GST_CLOCK_TIME_IS_VALID(timestamp))
         return std::nullopt;
     guint64 time = 0;
     const int sign = gst_segment_to_running_time_full(&segment, GST_FORMAT_TIME, timestamp, &time);
-    // Some 30 years, so that no sum of times overflows.
-    const auto tamed = [](guint64 value) { return static_cast<GstClockTimeDiff>(std::min(value, guint64{1} << 60)); };
     const bool has_duration = GST_CLOCK_TIME_IS_VALID(duration) && segment.rate > 0;
-    return Moment{sign * tamed(time), has_duration ? tamed(static_cast<guint64>(duration / segment.rate)) : 0};
+    return Moment{sign * as_difference(time),
+                  has_duration ? as_difference(static_cast<guint64>(duration / segment.rate)) : 0};
 }
 
 GstFlowReturn ResultQueue::add(Moment moment, std::shared_ptr<const Results> results)

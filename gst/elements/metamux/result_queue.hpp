@@ -18,6 +18,9 @@ struct Moment {
     GstClockTimeDiff duration = 0;
 };
 
+// At most some 30 years, so that no sum of times overflows.
+GstClockTimeDiff as_difference(GstClockTime time);
+
 // Empty for a buffer without a timestamp, or a segment that is not in time.
 std::optional<Moment> moment_of(const GstSegment &segment, GstClockTime timestamp, GstClockTime duration);
 
