@@ -118,6 +118,13 @@ FUNCTION floatN saturated(floatN lanes)
 #define RARELY(condition) (condition)
 #endif
 
+// Asks a CPU's cache for bytes that will soon be needed. Any address is safe.
+#if ON_CPU && defined(__x86_64__)
+#define PREFETCH(at) __builtin_prefetch((const void *)(size_t)(at))
+#else
+#define PREFETCH(at) ((void)0)
+#endif
+
 // A GPU adds an unsigned offset to a pointer in fewer steps. A CPU's compiler optimises loops better with a signed one.
 #if ON_CPU
 #define AT(data, offset) ((data) + (offset))
@@ -146,6 +153,17 @@ typedef struct {
 } Codes;
 #define FOUR(Type, a, b, c, d) ((Type){a, b, c, d})
 #endif
+
+// For codes below 2^23.
+FUNCTION floatN values_of_codes(uintN codes)
+{
+#if SLOW_CONVERSIONS
+    // With the code as its low bits, the float 2^23 becomes 2^23 + code.
+    return FLOATS_IN(codes | 0x4b000000u) - 0x1p23f;
+#else
+    return TO_FLOATS(codes);
+#endif
+}
 
 #define NO_WORDS ((uintN)(0u))
 #define NO_CODES FOUR(Codes, NO_WORDS, NO_WORDS, NO_WORDS, NO_WORDS)

@@ -2,6 +2,7 @@
 #include "caps/overlay_caps.hpp"
 
 #include "caps/caps_styles.hpp"
+#include "memory/neighbours.hpp"
 
 #include <gst/video/video.h>
 
@@ -11,26 +12,6 @@ namespace gstcl {
 namespace {
 
 constexpr const char *overlay_feature = GST_CAPS_FEATURE_META_GST_VIDEO_OVERLAY_COMPOSITION;
-
-// The factories' names of the elements that lead to this pad, through bins, as far as the way has no fork.
-std::vector<std::string> factories_before(GstPad *sink_pad)
-{
-    // A pipeline may have a loop.
-    constexpr int most_links = 64;
-    std::vector<std::string> names;
-    Owned<GstPad> source(gst_pad_get_peer(sink_pad));
-    for (int link = 0; source && link < most_links; link++) {
-        const Owned<GstElement> element(gst_pad_get_parent_element(source.get()));
-        if (GstElementFactory *factory = element ? gst_element_get_factory(element.get()) : nullptr)
-            names.emplace_back(GST_OBJECT_NAME(factory));
-        // A text overlay links its source pad to its text pad too.
-        Owned<GstPad> sink(element ? gst_element_get_static_pad(element.get(), "video_sink") : nullptr);
-        if (!sink || GST_IS_GHOST_PAD(source.get()))
-            sink.reset(gst_pad_get_single_internal_link(source.get()));
-        source.reset(sink ? gst_pad_get_peer(sink.get()) : nullptr);
-    }
-    return names;
-}
 
 // Nothing in their caps or classes sets textoverlay, assrender and their kin apart, but their names do.
 bool makes_overlays(const std::string &factory)

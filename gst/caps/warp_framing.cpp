@@ -82,7 +82,7 @@ public:
         if (!warp_.correction.is_set())
             return Affine{};
         const Rect found = box({point.x - 0.5, point.y - 0.5, 1, 1});
-        const auto to_frame = affine_near(warp_, {found.x + found.width / 2.0, found.y + found.height / 2.0});
+        const auto to_frame = WayBack(warp_).affine_near({found.x + found.width / 2.0, found.y + found.height / 2.0});
         return to_frame && !found.empty() ? std::optional(to_frame->inverse()) : std::nullopt;
     }
 

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace gstcl {
 namespace {
@@ -140,6 +141,21 @@ PixelFormat with_bits_in_use(PixelFormat format, int bits)
         format.components[0].depth = bits;
     }
     return format;
+}
+
+PixelFormat without_tiles(PixelFormat format)
+{
+    if (std::exchange(format.tiling, std::nullopt))
+        format.name += ", untiled";
+    return format;
+}
+
+PixelFormat planar_form(const PixelFormat &format)
+{
+    PixelFormat planar = {.name = "planar " + format.name, .model = format.model, .planes = 0};
+    for (const Component &c : format.components)
+        planar.components.push_back({planar.planes++, c.depth, c.x_shift, c.y_shift, c.depth == 8 ? 8 : 16});
+    return planar;
 }
 
 PixelFormat tensor_format(SampleType type, ChannelOrder order, bool planar)

@@ -88,6 +88,11 @@ std::vector<std::string> bayer_format_names();
 // The format with only this many low bits of each word in use. 0, or a format without sensor words, changes nothing.
 PixelFormat with_bits_in_use(PixelFormat format, int bits);
 
+// The same samples in plain rows.
+PixelFormat without_tiles(PixelFormat format);
+// The same codes, each in a byte or a 16-bit word, and each component in a plane of its own.
+PixelFormat planar_form(const PixelFormat &format);
+
 enum class ChannelOrder { Rgb, Bgr, Gray };
 PixelFormat tensor_format(SampleType type, ChannelOrder order, bool planar);
 

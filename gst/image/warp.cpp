@@ -277,16 +277,16 @@ std::shared_ptr<const Warp> with_source_moved(Warp warp, const Affine &move)
     return std::make_shared<const Warp>(std::move(warp));
 }
 
-std::optional<Affine> affine_near(const Warp &warp, Point output)
+std::optional<Affine> WayBack::affine_near(Point point) const
 {
     constexpr double step = 0.25;
-    const Point centre = warp.source(output);
-    const Point right = warp.source(Point{output.x + step, output.y});
-    const Point below = warp.source(Point{output.x, output.y + step});
+    const Point centre = apply(point);
+    const Point right = apply(Point{point.x + step, point.y});
+    const Point below = apply(Point{point.x, point.y + step});
     const Affine slope = {{(right.x - centre.x) / step, (below.x - centre.x) / step, centre.x,
                            (right.y - centre.y) / step, (below.y - centre.y) / step, centre.y}};
-    const Affine affine = warp.affine().value_or(slope.after(shift_by(-output.x, -output.y)));
-    return Projective::of(affine).inverse() ? std::optional(affine) : std::nullopt;
+    const Affine near = affine().value_or(slope.after(shift_by(-point.x, -point.y)));
+    return Projective::of(near).inverse() ? std::optional(near) : std::nullopt;
 }
 
 const Warp *warp_among(const std::vector<Placement> &placements)

@@ -97,6 +97,8 @@ public:
     // Bounds on what apply() returns for any of these points. They are empty if all the points lie in holes of a map.
     Extents bounds(Extents points) const;
     std::optional<Affine> affine() const;
+    // The affine map that best matches this way around a point. Empty if that map has no inverse.
+    std::optional<Affine> affine_near(Point point) const;
 
 private:
     std::vector<Warp> warps_;
@@ -105,8 +107,6 @@ private:
 Affine shift_by(double x, double y);
 // The same warp for a source whose pixels have been scaled and shifted by `move`.
 std::shared_ptr<const Warp> with_source_moved(Warp warp, const Affine &move);
-// The affine map that best matches the warp around a point of the output. Empty if that map has no inverse.
-std::optional<Affine> affine_near(const Warp &warp, Point output);
 // The first warp that any of the placements has, or null. All slots of a batch have the same correction.
 const Warp *warp_among(const std::vector<Placement> &placements);
 // The placement's own warp, or one that does what its rectangles say.

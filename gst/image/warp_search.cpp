@@ -12,7 +12,7 @@ bool misses_area(const Extents &extents, const Area &area, Point by)
 
 } // namespace
 
-std::array<Rect, 2> halves_of(const Rect &rect)
+std::array<Rect, 2> bisected(const Rect &rect)
 {
     const auto [x, y, width, height] = rect;
     if (width >= height)
@@ -32,7 +32,7 @@ Rect around_passing(const Rect &all, int smallest_side, const std::function<bool
         if (std::max(part.width, part.height) <= smallest_side)
             found = around_both(found, part);
         else
-            std::ranges::copy(halves_of(part), std::back_inserter(parts));
+            std::ranges::copy(bisected(part), std::back_inserter(parts));
     }
     return found;
 }

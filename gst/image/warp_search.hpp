@@ -10,7 +10,7 @@
 namespace gstcl {
 
 // It cuts the longer side.
-std::array<Rect, 2> halves_of(const Rect &rect);
+std::array<Rect, 2> bisected(const Rect &rect);
 
 // The smallest rectangle around the parts of `all` that pass the test. It halves `all` again and again, down to sides
 // of `smallest_side`, and skips each part that fails.

@@ -53,7 +53,7 @@ bool writes_any_memory(const Allocation &allocation)
            allocation.device->trials().verdict(ImportMethod::Host).state == Verdict::State::Works;
 }
 
-Finding examine(GstBuffer *buffer, const Allocation &allocation, const FrameFormat &format, const PoolRequest &request)
+Finding inspect(GstBuffer *buffer, const Allocation &allocation, const FrameFormat &format, const PoolRequest &request)
 {
     const MemoryPolicy &policy = allocation.policy;
     GstMemory *memory = gst_buffer_n_memory(buffer) > 0 ? gst_buffer_peek_memory(buffer, 0) : nullptr;
@@ -93,11 +93,11 @@ Finding try_offered_pool(const Allocation &allocation, const FrameFormat &format
     GstBuffer *acquired = nullptr;
     GstBufferPoolAcquireParams at_once = {.flags = GST_BUFFER_POOL_ACQUIRE_FLAG_DONTWAIT};
     const GstFlowReturn flow = gst_buffer_pool_acquire_buffer(pool, &acquired, &at_once);
-    // If all of the pool's buffers are in use, none can be examined. The pool is accepted, since it evidently works and
-    // any kind of buffer can be bound.
+    // If all of the pool's buffers are in use, none can be inspected. The pool is accepted, since it evidently works
+    // and any kind of buffer can be bound.
     Finding finding;
     if (flow == GST_FLOW_OK)
-        finding = examine(Owned<GstBuffer>(acquired).get(), allocation, format, request);
+        finding = inspect(Owned<GstBuffer>(acquired).get(), allocation, format, request);
     else if (flow != GST_FLOW_EOS && flow != GST_FLOW_FLUSHING)
         finding.fault = concat("it gives no buffer. ", pool_failure(pool));
     if (!finding.fault.empty() && !was_active)

@@ -11,12 +11,13 @@
 namespace gstcl {
 namespace {
 
+// A bound on each search, which also ends it in a pipeline with a loop.
+constexpr size_t most_links = 64;
+
 // Calls `visit` for each element that the links lead to from `start`, with the pad by which it is reached. The search
 // goes on beyond the element if `visit` returns true.
 void follow_links(GstPad *start, const std::function<bool(GstElement *, GstPad *)> &visit)
 {
-    // A bound on the search, which also ends it in a pipeline with a loop.
-    constexpr size_t most_links = 64;
     std::vector<Owned<GstPad>> exits;
     exits.emplace_back(GST_PAD(gst_object_ref(start)));
     for (size_t i = 0; i < std::min(exits.size(), most_links); i++) {
@@ -121,6 +122,23 @@ bool may_be_filled_by_a_device(GstPad *sink_pad)
                             gst_base_transform_is_in_place(transform));
     });
     return found;
+}
+
+std::vector<std::string> factories_before(GstPad *sink_pad)
+{
+    std::vector<std::string> names;
+    Owned<GstPad> source(gst_pad_get_peer(sink_pad));
+    for (size_t link = 0; source && link < most_links; link++) {
+        const Owned<GstElement> element(gst_pad_get_parent_element(source.get()));
+        if (GstElementFactory *factory = element ? gst_element_get_factory(element.get()) : nullptr)
+            names.emplace_back(GST_OBJECT_NAME(factory));
+        // A text overlay links its source pad to its text pad too.
+        Owned<GstPad> sink(element ? gst_element_get_static_pad(element.get(), "video_sink") : nullptr);
+        if (!sink || GST_IS_GHOST_PAD(source.get()))
+            sink.reset(gst_pad_get_single_internal_link(source.get()));
+        source.reset(sink ? gst_pad_get_peer(sink.get()) : nullptr);
+    }
+    return names;
 }
 
 } // namespace gstcl

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What caps and queries do not tell of the devices before and after a pad. It is found by following the pipeline's
+// What caps and queries do not tell of the elements before and after a pad. It is found by following the pipeline's
 // links, through queues, tees and bins.
 #pragma once
 
 #include "support/owned.hpp"
 
+#include <string>
 #include <vector>
 
 namespace gstcl {
@@ -30,5 +31,8 @@ bool divides_after(GstPad *source_pad);
 
 // Whether a device other than the GPU may write into the buffers that the pad offers upstream.
 bool may_be_filled_by_a_device(GstPad *sink_pad);
+
+// The factories' names of the elements that lead to this pad, through bins, as far as the way has no fork.
+std::vector<std::string> factories_before(GstPad *sink_pad);
 
 } // namespace gstcl

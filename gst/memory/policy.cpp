@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "memory/policy.hpp"
 
-#include "opencl/import_claims.hpp"
+#include "opencl/import.hpp"
 
 #include <algorithm>
 

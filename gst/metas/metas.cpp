@@ -31,13 +31,6 @@ Dependence dependence_of(GType api)
     return api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE ? Dependence::Geometry : dependence;
 }
 
-void copy_meta(GstMeta *meta, GstBuffer *input, GstBuffer *output)
-{
-    GstMetaTransformCopy all = {FALSE, 0, static_cast<gsize>(-1)};
-    if (meta->info->transform_func)
-        meta->info->transform_func(output, meta, input, _gst_meta_transform_copy, &all);
-}
-
 GstVideoInfo info_for(const FrameFormat &format, Size size)
 {
     GstVideoInfo info;
@@ -126,6 +119,13 @@ void carry_mapping(GstBuffer *input, GstBuffer *output, const PlacedFrame &place
 }
 
 } // namespace
+
+void copy_meta(GstMeta *meta, GstBuffer *input, GstBuffer *output)
+{
+    GstMetaTransformCopy all = {FALSE, 0, static_cast<gsize>(-1)};
+    if (meta->info->transform_func)
+        meta->info->transform_func(output, meta, input, _gst_meta_transform_copy, &all);
+}
 
 void carry_metas(GstPad *pad, GstBuffer *input, GstBuffer *output, const PlacedFrame &placed)
 {

@@ -22,6 +22,9 @@ struct PlacedFrame {
     bool blended = false;
 };
 
+// Copies the meta as it is, if its kind can be copied.
+void copy_meta(GstMeta *meta, GstBuffer *input, GstBuffer *output);
+
 // Gives the output those of the input's metas that still hold, moved with the picture, and the mapping meta.
 // The log names `pad`.
 void carry_metas(GstPad *pad, GstBuffer *input, GstBuffer *output, const PlacedFrame &placed);

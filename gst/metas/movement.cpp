@@ -9,21 +9,6 @@
 namespace gstcl {
 namespace {
 
-std::optional<Affine> slope_at(const WayBack &way, Point point)
-{
-    std::optional<Affine> affine = way.affine();
-    if (!affine) {
-        constexpr double step = 0.25;
-        const Point centre = way.apply(point);
-        const Point right = way.apply(Point{point.x + step, point.y});
-        const Point below = way.apply(Point{point.x, point.y + step});
-        affine = Affine{{(right.x - centre.x) / step, (below.x - centre.x) / step, centre.x,
-                         (right.y - centre.y) / step, (below.y - centre.y) / step, centre.y}}
-                     .after(shift_by(-point.x, -point.y));
-    }
-    return Projective::of(*affine).inverse() ? affine : std::nullopt;
-}
-
 Point centre_of(const Rect &rect)
 {
     return {rect.x + rect.width / 2.0, rect.y + rect.height / 2.0};
@@ -87,8 +72,8 @@ std::optional<Affine> Movement::affine() const
 
 std::optional<Affine> Movement::affine_for(const Rect &box, const Rect &moved) const
 {
-    const std::optional<Affine> there = slope_at(from_origin_, centre_of(box));
-    const std::optional<Affine> back = slope_at(from_target_, centre_of(moved));
+    const std::optional<Affine> there = from_origin_.affine_near(centre_of(box));
+    const std::optional<Affine> back = from_target_.affine_near(centre_of(moved));
     return there && back ? std::optional(back->inverse().after(*there)) : std::nullopt;
 }
 
@@ -99,7 +84,7 @@ Point Movement::origin_of(Point point, Point guess) const
     constexpr double near_enough = 1.0 / 16;
     const Point source = from_target_.apply(point);
     for (int round = 0; round < most_rounds; round++) {
-        const std::optional<Affine> slope = slope_at(from_origin_, guess);
+        const std::optional<Affine> slope = from_origin_.affine_near(guess);
         if (!slope)
             break;
         const auto [x, y] = slope->inverse().apply(source.x, source.y);

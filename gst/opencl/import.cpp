@@ -2,7 +2,6 @@
 #include "opencl/import.hpp"
 
 #include "opencl/device_list.hpp"
-#include "opencl/import_claims.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 

@@ -18,6 +18,9 @@ constexpr size_t import_methods = 4;
 
 const char *to_string(ImportMethod method);
 
+// Whether the driver says that it has the Khronos import of dma-bufs. Some have it and do not say so.
+bool advertises_khr_import(const cl::Device &device);
+
 // Whether a failure came of a shortage that may be over at the next try.
 bool is_shortage(const std::exception &failure);
 

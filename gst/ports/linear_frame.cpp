@@ -16,8 +16,7 @@ const Planes &LinearFrame::stand_in_for(const Picture &tiled, const Planes &plan
         // If the allocation fails, the next frame tries again.
         tiled_ = {};
         linear_ = tiled;
-        linear_.format.name += ", untiled";
-        linear_.format.tiling.reset();
+        linear_.format = without_tiles(tiled.format);
         allocate(submission.session());
         tiled_ = tiled;
         GST_INFO_OBJECT(submission.session().owner(), "%s takes one more pass on the device, through plain rows",

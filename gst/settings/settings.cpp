@@ -35,9 +35,9 @@ EnumType<OutputMemory> output_memories()
 
 EnumType<Precision> precisions()
 {
-    return enum_type<Precision>("GstClPrecision",
-                                {{Precision::Exact, "exact", "Within 1 level of the true value"},
-                                 {Precision::Fast, "fast", "Within 4 levels, by texture filtering or half floats"}});
+    return enum_type<Precision>(
+        "GstClPrecision", {{Precision::Exact, "exact", "Within 1 level of the true value"},
+                           {Precision::Fast, "fast", "Within 4 levels, by texture filtering where that is faster"}});
 }
 
 } // namespace

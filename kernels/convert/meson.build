@@ -1,5 +1,6 @@
 kernel_files += files(
   'access/address.cl',
+  'access/cut.cl',
   'access/pairs.cl',
   'access/pairs_by_cell.cl',
   'access/pairs_by_lane.cl',

@@ -1,5 +1,4 @@
 kernel_files += files(
   'fields.cl',
   'samples.cl',
-  'unpack.cl',
 )

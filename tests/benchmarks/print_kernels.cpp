@@ -134,17 +134,19 @@ Planes planes_of(const Picture &picture)
     return {{}, packed_layout(picture.format, picture.size, picture.format.tiling ? 128 : 4)};
 }
 
-void print_launches(const std::string &folder, const KernelChoice &choice, const Scene &scene)
+void print_launches(const std::string &folder, const KernelChoice &choice, const Scene &scene, uint64_t bytes)
 {
     const DeviceTraits traits = {choice.kind, false, scene.options.precision == Precision::Fast, choice.small_blocks};
     const Planes source = planes_of(scene.source);
     const Planes target = planes_of(scene.target);
-    const uint64_t bytes = packed_layout(scene.source.format, scene.source.size).bytes +
-                           packed_layout(scene.target.format, scene.target.size).bytes;
+    const auto blocks = BlockPlanner().next_frame(std::make_shared<const Scene>(scene), traits, source, target);
+    if (const auto halves = blocks ? std::nullopt : split_into_halves(scene)) {
+        for (const auto &half : *halves)
+            print_launches(folder, choice, *half, bytes);
+        return;
+    }
     LastingResources lasting;
-    const Conversion conversion(
-        scene, traits, lasting,
-        BlockPlanner().next_frame(std::make_shared<const Scene>(scene), traits, source, target));
+    const Conversion conversion(scene, traits, lasting, blocks);
     const Nodes nodes = conversion.nodes(source, target);
     // A bilinear warp makes its chroma once, and then loops over the rows of luma. The kernel for a gray target is one
     // turn of that loop, with a little to spare.
@@ -204,12 +206,16 @@ try {
     gst_init(nullptr, nullptr);
     const std::vector<std::string> words(argv + 1, argv + argc);
     const auto choice = words.size() == 14 ? parse_kernel_choice(words[1]) : std::nullopt;
-    if (choice)
-        print_launches(words[0], *choice, scene_from(std::span(words).subspan(2)));
-    else if (words.size() == 5)
+    if (choice) {
+        const Scene scene = scene_from(std::span(words).subspan(2));
+        print_launches(words[0], *choice, scene,
+                       packed_layout(scene.source.format, scene.source.size).bytes +
+                           packed_layout(scene.target.format, scene.target.size).bytes);
+    } else if (words.size() == 5) {
         print_other_work(words[0], words[1], picture_from(std::span(words).subspan(2)));
-    else
+    } else {
         throw std::runtime_error("usage: see the top of tests/benchmarks/print_kernels.cpp");
+    }
 } catch (const std::exception &error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -123,6 +123,42 @@ GST_START_TEST(untiling_keeps_every_code)
 }
 GST_END_TEST
 
+void expect_fast_kernels(const Job &job)
+{
+    const Harness harness(job.line, padded_downstream());
+    EXPECT_WITHIN(measure(harness, job), 1, describe(job));
+    fail_if(harness.stat("kernels") == "portable", "%s", describe(job).c_str());
+}
+
+// None of these ratios has blocks, and the general kernels alone could not do the jobs.
+GST_START_TEST(tiles_and_bit_streams_are_unpacked_first)
+{
+    for (const char *format : {"NV12_4L4", "NV12_10LE40"})
+        expect_fast_kernels(
+            {stretching + "crop-left=3 dither=none", video_caps(format, 1284, 182), video_caps("NV12", 427, 61)});
+}
+GST_END_TEST
+
+// The first job turns its output, and the second its input, because cells of 4:2:2 are not square.
+GST_START_TEST(a_wide_filter_turns_in_a_pass_of_its_own)
+{
+    expect_fast_kernels({"clconvertscale video-direction=90r method=lanczos fit=letterbox",
+                         video_caps("YUY2", 1284, 182, cosited + square_pixels),
+                         video_caps("NV12", 71, 427, cosited + square_pixels)});
+    expect_fast_kernels({stretching + "video-direction=90l method=bilinear2 crop-rect=<10.3,4.6,1200.2,170.5>",
+                         video_caps("NV12", 1283, 181, cosited), video_caps("YUY2", 62, 427, cosited)});
+}
+GST_END_TEST
+
+// With anything but a matrix after it, a small GPU's wide filter makes one row at a time.
+GST_START_TEST(a_wide_filter_before_a_tone_map)
+{
+    expect_fast_kernels({stretching + "method=bilinear2 dither=none",
+                         video_caps("P010_10LE", 150, 94, ",colorimetry=bt2100-pq"),
+                         video_caps("NV12", 71, 43, cosited)});
+}
+GST_END_TEST
+
 GST_START_TEST(a_letterboxed_tensor)
 {
     PlanLog log;
@@ -280,10 +316,13 @@ Suite *blocks_suite()
     tcase_add_test(tests, enlarged_to_rgb_between_bars_in_unaligned_rows);
     tcase_add_test(tests, packed_ten_bits_with_a_dither);
     tcase_add_test(tests, untiling_keeps_every_code);
+    tcase_add_test(tests, tiles_and_bit_streams_are_unpacked_first);
+    tcase_add_test(tests, a_wide_filter_turns_in_a_pass_of_its_own);
     tcase_add_test(tests, a_letterboxed_tensor);
     tcase_add_test(tests, a_moving_crop_compiles_nothing_until_it_stands_still);
     if (runs_kernels("mobile")) {
         tcase_add_test(tests, quarter_turns);
+        tcase_add_test(tests, a_wide_filter_before_a_tone_map);
         tcase_add_test(tests, any_ratio_up_to_two);
         tcase_add_test(tests, a_zoom_keeps_its_kernel);
     }

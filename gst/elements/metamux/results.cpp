@@ -2,6 +2,7 @@
 #include "elements/metamux/results.hpp"
 
 #include "image/frame_layout.hpp"
+#include "metas/metas.hpp"
 #include "metas/moved_detections.hpp"
 
 #include <gst/video/video.h>
@@ -47,10 +48,8 @@ Owned<GstBuffer> with_writable_metas(Owned<GstBuffer> frame)
     gst_buffer_copy_into(own.get(), frame.get(),
                          static_cast<GstBufferCopyFlags>(GST_BUFFER_COPY_FLAGS | GST_BUFFER_COPY_TIMESTAMPS), 0, -1);
     gpointer state = nullptr;
-    GstMetaTransformCopy all = {FALSE, 0, static_cast<gsize>(-1)};
     while (GstMeta *meta = gst_buffer_iterate_meta(frame.get(), &state))
-        if (meta->info->transform_func)
-            meta->info->transform_func(own.get(), meta, frame.get(), _gst_meta_transform_copy, &all);
+        copy_meta(meta, frame.get(), own.get());
     // A pool throws a buffer away if it comes back while its memory is still in use.
     gst_buffer_add_parent_buffer_meta(own.get(), frame.get());
     return own;

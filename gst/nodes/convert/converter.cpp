@@ -16,27 +16,25 @@ void Converter::add(Planner &planner, const std::shared_ptr<const Scene> &scene,
         general_.reset();
         portable_.reset();
         lasting_.start_scene();
+        halves_ = planner.traits().kind != KernelKind::Portable ? split_into_halves(*scene) : std::nullopt;
+        between_halves_ = halves_ ? Planes::scratch(halves_->front()->target) : Planes();
     }
     DeviceTraits traits = planner.traits();
     traits.image_views = can_view(planner, source);
+    // What is built in case of a change must serve any geometry.
+    const auto blocks =
+        planner.urgency() != Urgency::InCase ? blocks_.next_frame(scene, traits, source, target) : nullptr;
+    if (!blocks && halves_) {
+        half_converters_.resize(2);
+        half_converters_.front().add(planner, halves_->front(), source, between_halves_);
+        return half_converters_.back().add(planner, halves_->back(), between_halves_, target);
+    }
     Variants variants = {.general = [&] { return variant_of(general_, traits, source, target); }};
     if (traits.kind != KernelKind::Portable)
         variants.portable = [&] { return variant_of(portable_, traits.portable(), source, target); };
-    // What is built in case of a change must serve any geometry.
-    if (auto blocks =
-            planner.urgency() != Urgency::InCase ? blocks_.next_frame(scene, traits, source, target) : nullptr)
-        variants.specialised = [&, blocks] { return variant_of(specialised_, traits, source, target, blocks); };
+    if (blocks)
+        variants.specialised = [&] { return variant_of(specialised_, traits, source, target, blocks); };
     planner.add(variants);
-}
-
-void Converter::restart()
-{
-    scene_.reset();
-    blocks_ = {};
-    specialised_.reset();
-    general_.reset();
-    portable_.reset();
-    lasting_ = {};
 }
 
 bool Converter::can_view(const Planner &planner, const Planes &source)

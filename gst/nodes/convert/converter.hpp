@@ -3,6 +3,7 @@
 
 #include "nodes/convert/blocks/block_planner.hpp"
 #include "nodes/convert/conversion.hpp"
+#include "nodes/convert/halves.hpp"
 #include "plan/planner.hpp"
 
 namespace gstcl {
@@ -13,7 +14,7 @@ class Converter {
 public:
     void add(Planner &planner, const std::shared_ptr<const Scene> &scene, const Planes &source, const Planes &target);
     // The next frame takes nothing over from earlier ones.
-    void restart();
+    void restart() { *this = {}; }
 
 private:
     bool can_view(const Planner &planner, const Planes &source);
@@ -26,6 +27,10 @@ private:
     std::optional<Conversion> general_;
     std::optional<Conversion> portable_;
     BlockPlanner blocks_;
+    // Where there are no blocks, these take the place of the general variant. Each half has a converter of its own.
+    std::optional<Halves> halves_;
+    Planes between_halves_;
+    std::vector<Converter> half_converters_;
     LastingResources lasting_;
     bool has_logged_ = false;
     const char *refusal_of_views_ = nullptr;

@@ -16,6 +16,7 @@ core_sources += files(
   'conversion.cpp',
   'conversion_test.cpp',
   'converter.cpp',
+  'halves.cpp',
   'operations.cpp',
   'pass.cpp',
   'read.cpp',

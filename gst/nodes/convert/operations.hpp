@@ -16,7 +16,7 @@ constexpr int alpha_component = 8;
 using Colour = std::array<double, 4>;
 
 // An operation changes each pixel by itself. inputs_for() says which components it needs in order to make the given
-// ones; the kernel reads no others. apply() computes it on the host, and new programs are examined against that.
+// ones; the kernel reads no others. apply() computes it on the host, and the self-tests compare with that.
 
 struct MatrixOperation {
     // Which components feed which. It selects code, so it may say more than the matrix needs.

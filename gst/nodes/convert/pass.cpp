@@ -109,17 +109,6 @@ bool suits_texture_unit(const Step &step)
            std::ranges::all_of(step.source.format.components, fills_channel);
 }
 
-// The fast kernels for these would need more registers than a Mali has, and scratch memory in their place.
-bool overtaxes_small_gpu(const Step &step)
-{
-    const auto is_large = [](const Operation &operation) {
-        return std::holds_alternative<ToneOperation>(operation) || std::holds_alternative<LutOperation>(operation);
-    };
-    if (step.is_warped())
-        return warp_filter_of(step, step.placements.front()).is_wide();
-    return fixed_taps(step) == 0 && !direct_sampler(step) && std::ranges::any_of(step.operations, is_large);
-}
-
 std::optional<std::vector<Pass>> fast_passes(const std::shared_ptr<const Step> &step, const DeviceTraits &traits)
 {
     if (const auto pass = unscaled_pass(step, traits.kind))
@@ -205,11 +194,14 @@ std::vector<Pass> passes_of(const std::shared_ptr<const Step> &step, const Devic
         const auto direct = traits.kind != KernelKind::Portable ? direct_sampler(*step) : std::nullopt;
         return direct ? std::vector{Pass{step, MosaicSampler{*direct}}} : portable_passes(step);
     }
-    const bool may_be_fast =
-        can_be_fast(*step, traits) && !(traits.kind == KernelKind::Mobile && overtaxes_small_gpu(*step));
-    if (step->is_warped())
-        return {{step, WarpSampler{may_be_fast}}};
-    if (may_be_fast)
+    if (step->is_warped()) {
+        // The fast kernel with a wide filter would need more registers than a Mali has, and scratch memory in their
+        // place.
+        const bool would_spill =
+            traits.kind == KernelKind::Mobile && warp_filter_of(*step, step->placements.front()).is_wide();
+        return {{step, WarpSampler{can_be_fast(*step, traits) && !would_spill}}};
+    }
+    if (can_be_fast(*step, traits))
         if (auto passes = fast_passes(step, traits))
             return std::move(*passes);
     return portable_passes(step);

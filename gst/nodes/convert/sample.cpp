@@ -228,6 +228,8 @@ Extent add(const PassBuilder &builder, const RowSampler &sampler)
         across_at[pair.index()] = table.at;
         pair_count[pair.index()] = table.pairs;
     }
+    const int item_rows = builder.kind == KernelKind::Mobile && !step.has_only_matrices() ? 1 : 2;
+    spec.define("ITEM_ROWS", item_rows);
     spec.define("EVEN_COLUMNS", true);
     spec.value("across_at", across_at);
     spec.value("pair_count", pair_count);
@@ -237,7 +239,7 @@ Extent add(const PassBuilder &builder, const RowSampler &sampler)
     add_border(builder, step.placements);
     add_pixel_stages(builder);
     spec.include(kernels::sample_rows);
-    return whole_target(builder, 2);
+    return whole_target(builder, item_rows);
 }
 
 Extent add_portable_kernel(const PassBuilder &builder)

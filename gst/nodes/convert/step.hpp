@@ -34,7 +34,7 @@ struct GridPair {
     bool out_chroma = false;
     bool in_chroma = false;
 
-    // As kernels/common.cl numbers them.
+    // As kernels/convert/pass.cl numbers them.
     int index() const { return 2 * out_chroma + in_chroma; }
 };
 

@@ -33,8 +33,8 @@ Planes Deinterlacer::add(Planner &planner, const FieldTask &task, const std::opt
 
 EachField<Planes> Deinterlacer::add_unpacking(Planner &planner, const FieldTask &task)
 {
-    const bool on_cpu = planner.traits().is_cpu;
-    const PixelFormat &format = task.progressive->format;
+    if (!unpacking_ || !is_same_picture(unpacking_->source, *task.stored))
+        unpacking_ = std::make_shared<const Scene>(repacking(*task.stored, task.progressive->format));
     std::map<size_t, Unpacked> after = unpacked_;
     EachField<Planes> planes;
     for (size_t i = 0; i < planes.size(); i++) {
@@ -42,12 +42,8 @@ EachField<Planes> Deinterlacer::add_unpacking(Planner &planner, const FieldTask 
         const auto [at, is_new] = after.try_emplace(source.held.index);
         Unpacked &frame = at->second;
         if (is_new || frame.serial != source.held.serial) {
-            frame = {source.held.serial, Planes::scratch({format, task.stored->size})};
-            planner.add({.general = [&] {
-                return Variant{{unpacking_node(*task.stored, format, source.planes, frame.planes, on_cpu)}, {}, [&] {
-                                   return unpacking_test(*task.stored, source.planes, on_cpu);
-                               }};
-            }});
+            frame = {source.held.serial, Planes::scratch(unpacking_->target)};
+            unpacker_.add(planner, unpacking_, source.planes, frame.planes);
         }
         planes[i] = frame.planes;
     }

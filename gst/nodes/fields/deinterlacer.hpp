@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #pragma once
 
+#include "nodes/convert/converter.hpp"
 #include "nodes/fields/field_nodes.hpp"
 #include "plan/planner.hpp"
 
@@ -42,6 +43,8 @@ private:
 
     EachField<Planes> add_unpacking(Planner &planner, const FieldTask &task);
 
+    std::shared_ptr<const Scene> unpacking_;
+    Converter unpacker_;
     // By HeldAs::index.
     std::map<size_t, Unpacked> unpacked_;
 };

@@ -30,13 +30,7 @@ bool needs_unpacking(const PixelFormat &format)
 
 PixelFormat deinterlaced_format(const PixelFormat &format)
 {
-    if (!needs_unpacking(format))
-        return format;
-    PixelFormat planar = {.name = "unpacked " + format.name, .model = format.model, .planes = 0};
-    for (const Component &component : format.components)
-        planar.components.push_back(
-            {planar.planes++, component.depth, component.x_shift, component.y_shift, component.depth == 8 ? 8 : 16});
-    return planar;
+    return needs_unpacking(format) ? planar_form(format) : format;
 }
 
 Rect reach_of_deinterlacing(const Rect &rect, const Picture &picture)

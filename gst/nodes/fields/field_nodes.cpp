@@ -87,22 +87,4 @@ bool is_fast_field_node(const Node &node)
     });
 }
 
-Node unpacking_node(const Picture &picture, const PixelFormat &unpacked, const Planes &source, const Planes &target,
-                    bool on_cpu)
-{
-    const auto &[stored, size] = std::tie(picture.format, picture.size);
-    KernelSpec spec = frame_spec(on_cpu, {source, stored.planes}, {target, 1});
-    Int4 widths = {}, heights = {};
-    for (int p = 0; p < unpacked.planes; p++) {
-        widths[p] = divide_up(size.width, 1 << unpacked.components[p].x_shift);
-        heights[p] = plane_rows(unpacked, p, size.height);
-    }
-    spec.value("widths", widths);
-    spec.value("heights", heights);
-    spec.describe("SRC_", stored);
-    spec.describe("DST_", unpacked);
-    spec.include(kernels::fields_unpack);
-    return {std::move(spec), items_of(size.width, size.height)};
-}
-
 } // namespace gstcl

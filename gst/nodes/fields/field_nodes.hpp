@@ -24,8 +24,4 @@ struct FieldPass {
 Nodes field_nodes(const FieldPass &pass, const DeviceTraits &traits);
 bool is_fast_field_node(const Node &node);
 
-// From a picture whose format needs_unpacking() into planes of one buffer. The formats must outlive the node.
-Node unpacking_node(const Picture &picture, const PixelFormat &unpacked, const Planes &source, const Planes &target,
-                    bool on_cpu);
-
 } // namespace gstcl

@@ -22,11 +22,6 @@ struct TestFields {
     FieldPass pass;
 };
 
-TestFrame::Expected flat(const Levels &levels)
-{
-    return [levels](int c, int, int, double) { return levels[c]; };
-}
-
 } // namespace
 
 std::function<SelfTest()> deinterlacing_test(const FieldPass &pass, const DeviceTraits &traits)
@@ -48,22 +43,7 @@ std::function<SelfTest()> deinterlacing_test(const FieldPass &pass, const Device
         for (TestFrame &input : frames->inputs)
             levels = input.flatten();
         return {nodes, output.buffer(), [frames, levels](const Bytes &result, const RunNodes &) {
-                    return frames->output.compare(result, flat(levels), {});
-                }};
-    };
-}
-
-std::function<SelfTest()> unpacking_test(const Picture &stored, const Planes &source, bool on_cpu)
-{
-    return [stored, like = source.placeholder(), on_cpu]() -> SelfTest {
-        const Picture unpacked = {deinterlaced_format(stored.format), stored.size};
-        const auto input = std::make_shared<TestFrame>(stored, like, 1);
-        const auto output = std::make_shared<TestFrame>(unpacked, Planes::scratch(unpacked), 2);
-        const Levels levels = input->flatten();
-        return {{unpacking_node(input->picture(), output->picture().format, input->planes(), output->planes(), on_cpu)},
-                output->buffer(),
-                [input, output, levels](const Bytes &result, const RunNodes &) {
-                    return output->compare(result, flat(levels), {});
+                    return frames->output.compare(result, [&](int c, int, int, double) { return levels[c]; }, {});
                 }};
     };
 }

@@ -15,7 +15,7 @@ bool blends_in_pairs(const Canvas &canvas, const Rect &picture)
     const Plane &luma = canvas.planes.front();
     return format.x_shift() == 1 && format.components.front().group_bits == 8 && !format.has_alpha() &&
            (luma.offset | luma.stride | picture.x | picture.y | picture.width | picture.height) % 2 == 0 &&
-           picture.width * picture.height >= fewest_block_pixels;
+           is_worth_blocks(picture.size());
 }
 
 Node blend_node(const Canvas &canvas, const Layer &layer, const LayerPlan &plan, const Planes &patch, bool on_cpu,

@@ -23,7 +23,7 @@ Rect grown(const Rect &rect, int by)
 // The cover's width and height, measured in pixels of the input. It is 0 where a warp does not tell.
 Size size_in_input(const Rect &cover, const Warp &warp)
 {
-    const auto slope = affine_near(warp, {cover.x + cover.width / 2.0, cover.y + cover.height / 2.0});
+    const auto slope = WayBack(warp).affine_near({cover.x + cover.width / 2.0, cover.y + cover.height / 2.0});
     if (!slope)
         return {};
     const auto &m = slope->m;

@@ -94,7 +94,7 @@ Scene after_developing(const Scene &scene)
     // Whether to dither depends on the sensor's depth, and not on that of the developed picture.
     options.dither =
         options.dither && (options.quantizer > 1 || scene.target.format.depth() < scene.source.format.depth());
-    // The renderer makes image views only of the scene's own input, and never of a picture between steps.
+    // Image views are made only of the scene's own input, and never of a picture between steps.
     options.precision = Precision::Exact;
     return later;
 }

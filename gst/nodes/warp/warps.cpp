@@ -191,7 +191,7 @@ std::vector<Rect> reach_through_warp(const Step &step, const Placement &placemen
             const std::optional<Extents> places = grid.read_by(part, around_runs);
             const Share share = places ? share_of_places(*places, runs, around_runs) : Share::None;
             if (share == Share::Some && std::max(part.width, part.height) > finest_search)
-                std::ranges::copy(halves_of(part), std::back_inserter(parts));
+                std::ranges::copy(bisected(part), std::back_inserter(parts));
             else if (share != Share::None)
                 reached.push_back(grid.pixels_of(part));
         }

@@ -3,6 +3,7 @@
 // at multiples of ALIGNMENT, or of their own size if that is less. Only a kernel with EDGES gets runs that are cut off.
 
 #include "common.cl"
+#include "convert/access/cut.cl"
 #include "lanes.cl"
 
 CONSTANT(ALIGNMENT)
@@ -28,35 +29,6 @@ typedef ucharH ALIGNED(LANES / 2) Eighth;
 typedef uintQ ALIGNED(LANES) Quarter;
 typedef uintH ALIGNED(2 * LANES) Half;
 typedef uintN ALIGNED(4 * LANES) Whole;
-
-// Asks a CPU's cache for bytes that will soon be needed. Any address is safe.
-#if ON_CPU && defined(__x86_64__)
-#define PREFETCH(at) __builtin_prefetch((const void *)(size_t)(at))
-#else
-#define PREFETCH(at) ((void)0)
-#endif
-
-// These two move a run that is cut off, byte by byte. They rotate the vector instead of indexing it, because an index
-// would make the compiler keep it in slow scratch memory.
-RARE uintN load_bytes(global const uchar *at, int count)
-{
-    uintN words = (uintN)(0u);
-    for (int i = LEAST(count, 4 * LANES) - 1; i >= 0; i--) {
-        if ((i & 3) == 3)
-            words = words.PREVIOUS_LANE;
-        words.s0 = ((i & 3) == 3 ? 0u : words.s0 << 8) | at[i];
-    }
-    return words;
-}
-
-RARE void store_bytes(global uchar *at, int count, uintN words)
-{
-    for (int i = 0; i < LEAST(count, 4 * LANES); i++) {
-        at[i] = (uchar)(words.s0 >> 8 * (i & 3));
-        if ((i & 3) == 3)
-            words = words.NEXT_LANE;
-    }
-}
 
 // `room` is the number of bytes that may be read from there on.
 FUNCTION Run load_run(global const uchar *at, const int bytes, int room)

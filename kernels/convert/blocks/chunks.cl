@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// What the generated code of a block uses to load and store. A chunk is up to 16 neighbouring bytes of a row.
+// What the generated code of a block uses to load and store. A chunk is the neighbouring bytes of a row that one access
+// moves.
 
 #include "common.cl"
+#include "convert/access/cut.cl"
 #include "lanes.cl"
 
 // A picture with constant taps: the byte and the row of each source plane from which its first block counts.
@@ -41,24 +43,8 @@ typedef ushort __attribute__((aligned(1))) Unaligned2;
 typedef uint __attribute__((aligned(1))) Unaligned4;
 typedef uint2 __attribute__((aligned(1))) Unaligned8;
 typedef uint4 __attribute__((aligned(1))) Unaligned16;
-
-// These two move a chunk that the end of a row cuts off. They shift the vector instead of indexing it, because an index
-// would make the compiler keep it in slow scratch memory.
-FUNCTION uint4 load_cut_chunk(global const uchar *at, int bytes)
-{
-    uint4 words = (uint4)(0u);
-    for (int i = bytes - 1; i >= 0; i--)
-        words = words << 8 | (uint4)(at[i], words.xyz >> 24);
-    return words;
-}
-
-FUNCTION void store_cut_chunk(global uchar *at, uint4 words, int bytes)
-{
-    for (int i = 0; i < bytes; i++) {
-        at[i] = (uchar)words.x;
-        words = words >> 8 | (uint4)(words.yzw << 24, 0u);
-    }
-}
+typedef uint8 __attribute__((aligned(1))) Unaligned32;
+typedef uint16 __attribute__((aligned(1))) Unaligned64;
 
 FUNCTION int held(int value, int least, int most)
 {
@@ -76,16 +62,6 @@ FUNCTION int position_of(int i, int4 line)
 FUNCTION float tent(float distance)
 {
     return clamp(1.0f - fabs(distance), 0.0f, 1.0f);
-}
-
-FUNCTION floatN values_of_codes(uintN codes)
-{
-#if SLOW_CONVERSIONS
-    // The code becomes the low bits of the float 2^23.
-    return FLOATS_IN(codes | 0x4b000000u) - 0x1p23f;
-#else
-    return TO_FLOATS(codes);
-#endif
 }
 
 FUNCTION floatN values_of_bytes(ucharN bytes)

@@ -38,14 +38,7 @@ FUNCTION floatN value_in(uintN words, const int components, const int c)
 {
     if (!HAS(components, c))
         return (floatN)(0.0f);
-    if (SRC_DEPTH(c) == 32)
-        return FLOATS_IN(words);
-#if SLOW_CONVERSIONS
-    // Faster than a conversion on such a GPU: with the code as its low bits, the float 2^23 becomes 2^23 + code.
-    return FLOATS_IN(code_in(words, c) | 0x4b000000u) - 0x1p23f;
-#else
-    return TO_FLOATS(code_in(words, c));
-#endif
+    return SRC_DEPTH(c) == 32 ? FLOATS_IN(words) : values_of_codes(code_in(words, c));
 }
 
 FUNCTION Pixels values_in(Codes words, const int components)

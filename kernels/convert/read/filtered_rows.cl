@@ -42,7 +42,8 @@ FUNCTION Pixels kept(const KeptRow *row, const int components, const int halved)
 FUNCTION Pixels add_position(Pixels sum, const int components, uintN positions, floatN share, int row, PARAMETERS)
 {
     const floatN right = TO_FLOATS(positions & FRACTION_MASK) * (1.0f / FRACTION_MASK) * share;
-    return add_pairs(sum, components, AS(intN, positions >> FRACTION_BITS), 0, row, share - right, right, ARGUMENTS);
+    return add_pairs(sum, components, AS(intN, positions >> FRACTION_BITS), (intN)(0), (int2)(0, row), share - right,
+                     right, ARGUMENTS);
 }
 
 // `at` is where the tables have the lanes' positions. `list` is the number of rows, and then those rows.

@@ -30,11 +30,7 @@ FUNCTION floatN samples_at(global const uchar *data, int at, int end, PARAMETERS
     const Run run = load_run(AT(data, at), SAMPLE_BYTES * LANES, end - at);
     const uintN codes =
         SAMPLE_BYTES == 1 ? WIDEN(AS(ucharN, PART(run, 0).lo.lo)) : WIDEN(AS(ushortN, PART(run, 0).lo)) & SAMPLE_MASK;
-#if SLOW_CONVERSIONS
-    return FLOATS_IN(codes | 0x4b000000u) - 0x1p23f;
-#else
-    return TO_FLOATS(codes);
-#endif
+    return values_of_codes(codes);
 }
 
 // The weights have scaled the sums to the range from 0 to 1. The rows have room for whole runs.

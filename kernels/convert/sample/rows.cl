@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-// The second pass of a wide filter: filters what columns.cl made along its rows, two at a time.
+// The second pass of a wide filter: filters what columns.cl made along its rows.
 //
 // A block is the LANES output samples of one work-item. For each block that touches the picture, the table has the
 // first input column of each lane, which is even. Then, for each pair of taps, it has a word for each lane with the two
@@ -15,6 +15,8 @@
 #include "frames.cl"
 #include "lanes.cl"
 
+// 1 or 2. Two rows share their taps, which saves work and takes registers.
+CONSTANT(ITEM_ROWS)
 // For each pair of grids: its table, its number of pairs of taps, and its first row in the source.
 PARAMETER(int4, across_at)
 PARAMETER(int4, pair_count)
@@ -53,8 +55,10 @@ FUNCTION Pixels two_filtered_rows(const int grids, int block, int y, Pixels *bel
         const intN weights = AS(intN, table_lanes(chroma, at, ARGUMENTS));
         const floatN first = TO_FLOATS(weights << 16 >> 16);
         const floatN second = TO_FLOATS(weights >> 16);
-        upper_sum = add_pairs(upper_sum, inputs, columns, 2 * k, upper, first, second, ARGUMENTS);
-        lower_sum = add_pairs(lower_sum, inputs, columns, 2 * k, lower, first, second, ARGUMENTS);
+        upper_sum = add_pairs(upper_sum, inputs, columns, (intN)(0), (int2)(2 * k, upper), first, second, ARGUMENTS);
+        if (ITEM_ROWS == 2)
+            lower_sum =
+                add_pairs(lower_sum, inputs, columns, (intN)(0), (int2)(2 * k, lower), first, second, ARGUMENTS);
     }
     *below = as_codes(lower_sum, ARGUMENTS);
     return as_codes(upper_sum, ARGUMENTS);
@@ -66,7 +70,7 @@ FUNCTION Codes two_rows_of_codes(const int chroma, int x, int y, Codes *below, P
     Pixels upper = same_pixels(border);
     Pixels lower = upper;
     const bool upper_is_drawn = row_is_drawn(chroma, y, ARGUMENTS);
-    const bool lower_is_drawn = row_is_drawn(chroma, y + 1, ARGUMENTS);
+    const bool lower_is_drawn = ITEM_ROWS == 2 && row_is_drawn(chroma, y + 1, ARGUMENTS);
     if (x + LANES > IN_SLOT(picture).x && x <= IN_SLOT(picture).z && (upper_is_drawn || lower_is_drawn)) {
         const int block = (int)((uint)x / LANES - (uint)IN_SLOT(picture).x / LANES);
         Pixels full_below, chroma_below;
@@ -86,7 +90,7 @@ FUNCTION Codes two_rows_of_codes(const int chroma, int x, int y, Codes *below, P
 kernel void KERNEL_NAME(KERNEL_PARAMETERS)
 {
     const int x = BLOCK_X;
-    const int y = 2 * (int)get_global_id(1);
+    const int y = ITEM_ROWS * (int)get_global_id(1);
     if (x >= end_x || y >= dst_size.y)
         return;
     Codes lower, chroma_below;
@@ -96,13 +100,13 @@ kernel void KERNEL_NAME(KERNEL_PARAMETERS)
     lower = with_chroma_codes(lower, chroma_below);
 #endif
     write_run(upper, EVERY_ROW, x, y, ARGUMENTS);
-    if (y + 1 < dst_size.y)
+    if (ITEM_ROWS == 2 && y + 1 < dst_size.y)
         write_run(lower, EVERY_ROW, x, y + 1, ARGUMENTS);
 #if DST_Y_SHIFT
-    // Every other work-item makes two rows of 4:2:0 chroma.
-    if ((y & 2) == 0) {
+    // Every other work-item makes as many rows of 4:2:0 chroma.
+    if ((y & ITEM_ROWS) == 0) {
         write_run(two_rows_of_codes(1, x, y >> 1, &chroma_below, ARGUMENTS), CHROMA, x, y >> 1, ARGUMENTS);
-        if (y + 2 < dst_size.y)
+        if (ITEM_ROWS == 2 && y + 2 < dst_size.y)
             write_run(chroma_below, CHROMA, x, (y >> 1) + 1, ARGUMENTS);
     }
 #endif

@@ -57,12 +57,14 @@ struct Transcoding {
     std::string input, output;
 };
 
-// The large frames get the kernels that are written for their geometry.
+// The large frames get the kernels that are written for their geometry. The last ratio has none, and so is untiled
+// before it is scaled and tiled after.
 const Transcoding codecs[] = {
     {Tiles::y, decoded(), scaled()},
     {Tiles::tile4, decoded("P010_10LE"), scaled("P010_10LE")},
     {Tiles::y, video_caps("NV12", 984, 540, ",pixel-aspect-ratio=1/1"), video_caps("NV12", 656, 360)},
     {Tiles::tile4, video_caps("NV12", 984, 540, ",pixel-aspect-ratio=1/1"), video_caps("NV12", 656, 360)},
+    {Tiles::y, video_caps("NV12", 1414, 362, ",pixel-aspect-ratio=1/1"), video_caps("NV12", 658, 360)},
 };
 
 GST_START_TEST(a_decoders_tiles_are_scaled_into_an_encoders_without_a_copy)

@@ -8,10 +8,11 @@
 
 namespace gstcl {
 
-Chunks Chunks::of(const PixelFormat &format, int plane, const PlaneLayout &layout, int spacing, bool on_cpu)
+Chunks Chunks::of(const PixelFormat &format, int plane, const PlaneLayout &layout, int spacing, bool on_cpu,
+                  int sample_bytes)
 {
     const int pitch = format.tiling ? format.tiling->row_bytes[plane] : layout.stride;
-    const int longest = std::gcd(16, spacing | (format.tiling ? pitch : 0));
+    const int longest = std::gcd(on_cpu ? 16 * sample_bytes : 16, spacing | (format.tiling ? pitch : 0));
     const int aligned = std::gcd(longest, pitch | static_cast<int>(layout.offset));
     if (on_cpu)
         return {longest, false};
@@ -32,6 +33,14 @@ std::string Chunks::vector_type() const
 std::string Chunks::words_type() const
 {
     return words() > 1 ? concat("uint", words()) : "uint";
+}
+
+void Block::prefetch(Listing &listing, int byte, const std::string &pointer, bool goes_backwards) const
+{
+    constexpr int cache_line = 64;
+    constexpr int distance = 16 * cache_line;
+    if (on_cpu && byte % cache_line == 0)
+        listing.statement(concat("PREFETCH(", pointer, goes_backwards ? " - " : " + ", distance, ");"));
 }
 
 } // namespace gstcl

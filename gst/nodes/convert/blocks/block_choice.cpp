@@ -27,11 +27,8 @@ int dither_period(const Step &step, bool on_cpu)
 
 bool formats_suit_blocks(const Step &step)
 {
-    const PixelFormat &from = step.source.format;
-    PixelFormat to = step.target.format;
-    to.tiling.reset();
-    return std::holds_alternative<StoredReader>(step.reader) && from.sample_type == SampleType::Video &&
-           !from.palette && !(from.tiling && from.tiling->splits_samples()) && from.swap_mask == 0 &&
+    const PixelFormat to = without_tiles(step.target.format);
+    return std::holds_alternative<StoredReader>(step.reader) && blocks_can_read(step.source.format) &&
            (to.is_regular() || to.sample_type != SampleType::Video) && to.swap_mask == 0 && to.x_shift() < 2;
 }
 
@@ -225,11 +222,17 @@ BlockGrid bar_grid(Step step, const Rect &bar, const PlaneLayouts &target, bool 
 
 } // namespace
 
+bool blocks_can_read(const PixelFormat &format)
+{
+    return format.sample_type == SampleType::Video && !format.palette && !format.bayer &&
+           !(format.tiling && format.tiling->splits_samples()) && format.swap_mask == 0;
+}
+
 BlockGrids block_grids(const Step &step, const PlaneLayouts &source, const PlaneLayouts &target,
                        const BlockLimits &limits)
 {
     // A row must have room for a whole chunk.
-    const bool is_wide_enough = step.source.size.width >= 16 << step.source.format.x_shift();
+    const bool is_wide_enough = step.source.size.width >= (limits.on_cpu ? 64 : 16) << step.source.format.x_shift();
     if (!is_wide_enough || !formats_suit_blocks(step) || !picture_suits_blocks(step, limits.on_cpu) ||
         !sampling_suits_blocks(step, limits.on_cpu))
         return {};

@@ -34,6 +34,8 @@ struct BlockGrid {
 // The picture's grid and then those of its bars, which together make the whole target.
 using BlockGrids = std::vector<BlockGrid>;
 
+bool blocks_can_read(const PixelFormat &format);
+
 // Empty if the step's formats, geometry or filter do not suit blocks. It calls no OpenCL.
 BlockGrids block_grids(const Step &step, const PlaneLayouts &source, const PlaneLayouts &target,
                        const BlockLimits &limits);

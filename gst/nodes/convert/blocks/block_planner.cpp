@@ -39,7 +39,8 @@ BlockLimits limits_of(const DeviceTraits &traits)
     return {.on_cpu = traits.kind == KernelKind::Cpu,
             .wanted_registers = traits.small_blocks ? most / 2 : most,
             .most_registers = most,
-            .allows_sliding_taps = is_mobile};
+            // The texture unit is faster than sliding taps, and slower than constant ones.
+            .allows_sliding_taps = is_mobile && !traits.image_views};
 }
 
 // A desktop GPU merges the loads of neighbouring work-items by itself. As measured on an H200, blocks then lose where a
@@ -47,8 +48,7 @@ BlockLimits limits_of(const DeviceTraits &traits)
 bool prefers_general_kernels(const Step &step, const DeviceTraits &traits)
 {
     const Placement &placement = step.placements.front();
-    // With image views the user has asked for the texture unit.
-    if (traits.kind == KernelKind::Portable || (traits.image_views && placement.scales()))
+    if (traits.kind == KernelKind::Portable)
         return true;
     const bool expands = step.target.format.sample_type != SampleType::Video ||
                          (step.target.format.model == ColourModel::Rgb && !placement.scales() && !step.transposed());
@@ -67,9 +67,8 @@ void BlockPlanner::start_settling()
 void BlockPlanner::take_scene(const Scene &scene)
 {
     const Placement &placement = scene.placements.front();
-    const auto is_large = [](const Rect &rect) { return rect.width * rect.height >= fewest_block_pixels; };
-    std::vector<Step> steps =
-        is_large(placement.region) || is_large(placement.picture) ? steps_of(scene) : std::vector<Step>();
+    const bool is_large = is_worth_blocks(placement.region.size()) || is_worth_blocks(placement.picture.size());
+    std::vector<Step> steps = is_large ? steps_of(scene) : std::vector<Step>();
     const std::optional<Step> before =
         std::exchange(step_, steps.size() == 1 ? std::optional(steps.front()) : std::nullopt);
     if (!scene_)

@@ -8,7 +8,10 @@
 namespace gstcl {
 
 // A smaller picture takes so little time in a general kernel that one of its own is not worth compiling.
-constexpr int fewest_block_pixels = 640 * 360;
+inline bool is_worth_blocks(Size picture)
+{
+    return picture.width * picture.height >= 640 * 360;
+}
 
 // Decides, frame by frame, whether one stream is drawn in blocks. Their kernels depend on the geometry, so after a
 // change of that there are none until it has stood still for a while. An animation thus starts no compiler. The wait is

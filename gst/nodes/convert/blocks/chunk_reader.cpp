@@ -13,7 +13,11 @@ Chunks source_chunks(const Block &block, int plane)
 {
     const PixelFormat &format = block.step.source.format;
     const int advance = bytes_of_pixels(format, plane, std::abs(block.along.advance));
-    return Chunks::of(format, plane, block.source[plane], advance, block.on_cpu);
+    int sample_bytes = 4;
+    for (const Component &c : format.components)
+        if (c.plane == plane)
+            sample_bytes = std::min(sample_bytes, fills_words(c) ? c.group_bits / 8 : 1);
+    return Chunks::of(format, plane, block.source[plane], advance, block.on_cpu, sample_bytes);
 }
 
 std::string pointer_into_source(int plane, const std::string &column, const std::string &row)
@@ -110,12 +114,14 @@ std::string ChunkReader::load(int plane, int chunk, const std::string &row)
     if (passes_end || std::min(first, last) < 0)
         column = concat("held(", column, ", 0, (source_bytes.s", plane, " & -", chunks.bytes, ") - ",
                         is_cut_off ? 0 : chunks.bytes, ")");
+    if (chunk >= 0 && chunk * chunks.bytes < std::abs(advances_[plane]))
+        block_.prefetch(listing_, chunk * chunks.bytes, pointer_into_source(plane, column, row),
+                        block_.along.advance < 0);
     std::string words = chunk_in_source(chunks, plane, column, row);
     if (is_cut_off) {
         const std::string left = concat("source_bytes.s", plane, " - ", column);
-        words =
-            concat("RARELY(", left, " < ", chunks.bytes, ") ? load_cut_chunk(", pointer_into_source(plane, column, row),
-                   ", ", left, ").s", std::string_view("0123", chunks.words()), " : ", words);
+        words = concat("RARELY(", left, " < ", chunks.bytes, ") ? load_bytes(", pointer_into_source(plane, column, row),
+                       ", ", left, ").s", lane_digits.substr(0, chunks.words()), " : ", words);
     }
     return listing_.value(chunks.words_type(), words, chunks.words());
 }

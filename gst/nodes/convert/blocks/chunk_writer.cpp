@@ -18,6 +18,13 @@ bool has_small_cells(const PixelFormat &format, int plane)
     return bits <= 32 && std::ranges::all_of(format.components, fits);
 }
 
+// The size of the smallest units that ChunkWriter::put() makes for the plane on a CPU.
+int smallest_unit(const PixelFormat &format, int plane)
+{
+    const Component &c = format.coarsest_in(plane);
+    return !has_small_cells(format, plane) ? divide_up(c.depth, 8) : c.group_bits == 24 ? 1 : c.group_bits / 8;
+}
+
 } // namespace
 
 ChunkWriter::ChunkWriter(const Block &block, Listing &listing)
@@ -28,8 +35,8 @@ ChunkWriter::ChunkWriter(const Block &block, Listing &listing)
         // In a linear plane the picture's corner only moves the chunks. In a tiled one it must not split them.
         const int corner = bytes_of_pixels(format_, p, left);
         const int spacing = bytes_of_pixels(format_, p, block.across().block_length) | (format_.tiling ? corner : 0);
-        chunks_[p] =
-            Chunks::of(format_, p, {block.target[p].offset + corner, block.target[p].stride}, spacing, block.on_cpu);
+        chunks_[p] = Chunks::of(format_, p, {block.target[p].offset + corner, block.target[p].stride}, spacing,
+                                block.on_cpu, smallest_unit(format_, p));
     }
 }
 
@@ -76,8 +83,7 @@ void ChunkWriter::place(const BlockRun &run, const Units &units)
         const int byte = (x * c.group_bits + c.bits[0]) / 8 / units.bytes * units.bytes;
         if (units.bytes != 3)
             add_to_chunk(c.plane, row, byte, lane_of(name, lane), units.bytes);
-        const std::string four_cells =
-            concat("as_uchar16(", name, ".s", std::string_view("0123456789abcdef").substr(lane & ~3, 4), ")");
+        const std::string four_cells = concat("as_uchar16(", name, ".s", lane_digits.substr(lane & ~3, 4), ")");
         for (int i = 0; units.bytes == 3 && i < 3; i++)
             add_to_chunk(c.plane, row, byte + i, lane_of(four_cells, lane % 4 * 4 + i), 1);
     }
@@ -125,12 +131,17 @@ void ChunkWriter::store(const Place &place, const std::string &words)
                                   apart, x, ", picture_rows.s", plane, " + ", y, ", dst_offset, dst_stride))");
     const std::string left = concat("picture_bytes.s", plane, " - (", x, ")");
     const std::string value = listing_.value(chunks.words_type(), words, chunks.words());
+    block_.prefetch(listing_, chunk * chunks.bytes, at, false);
     std::string store = concat("*(global ", chunks.type(), " *)", at, " = ", value, ";");
     if (bytes_in_last < chunks.bytes)
         store = concat("if (!RARELY(", left, " < ", chunks.bytes, ")) ", store);
-    if (bytes_in_last < chunks.bytes && bytes_in_last > 0)
-        store += concat(" else store_cut_chunk(", at, ", (uint4)(", value, chunks.words() == 2 ? ".xyxy" : "", "), ",
-                        left, ");");
+    if (bytes_in_last < chunks.bytes && bytes_in_last > 0) {
+        std::vector<std::string> lanes(chunks.words(), value);
+        for (int i = 0; chunks.words() > 1 && i < chunks.words(); i++)
+            lanes[i] = lane_of(value, i);
+        store +=
+            concat(" else store_bytes(", at, ", ", left, ", ", vector_literal("uint", lanes, block_.lanes()), ");");
+    }
     listing_.statement(passes_bottom ? concat("if (", y, " < picture_heights.s", plane, ") { ", store, " }") : store);
 }
 

@@ -201,10 +201,13 @@ private:
             std::vector<std::string> weights;
             for (int lane = 0; lane < run.count; lane++) {
                 const BlockTaps &taps = outputs[lane];
-                // A compiler may drop the addition of -0, but not that of 0.
+                // A GPU's compiler may drop the addition of -0, but not that of 0. A CPU would need one more shuffle
+                // for it.
                 const bool has_tap = k < taps.size();
-                values.push_back(has_tap ? tap_value(run, component, run.first + lane, taps[k].at) : "-0.0f");
-                weights.push_back(float_literal(has_tap ? taps[k].weight * scale : 1));
+                const bool is_dropped = !has_tap && !block_.on_cpu;
+                const int sample = taps[std::min(k, taps.size() - 1)].at;
+                values.push_back(is_dropped ? "-0.0f" : tap_value(run, component, run.first + lane, sample));
+                weights.push_back(float_literal(has_tap ? taps[k].weight * scale : is_dropped ? 1 : 0));
             }
             const std::string term = concat(vector_literal("float", values, block_.lanes()), " * ",
                                             vector_literal("float", weights, block_.lanes()));

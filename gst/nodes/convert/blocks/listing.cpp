@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 
 namespace gstcl {
@@ -22,6 +23,27 @@ std::vector<size_t> values_named_in(const std::string &text)
     return values;
 }
 
+// Joins neighbouring lanes of one vector into a swizzle, which compilers take in much faster than single lanes.
+std::vector<std::string> with_swizzles(const std::vector<std::string> &lanes)
+{
+    const auto vector_of = [](std::string_view lane) {
+        lane.remove_suffix(1);
+        return lane.ends_with(".s") ? lane : "";
+    };
+    std::vector<std::string> parts;
+    for (size_t first = 0, count = 0; first < lanes.size(); first += count) {
+        const std::string_view vector = vector_of(lanes[first]);
+        count = 1;
+        while (!vector.empty() && first + count < lanes.size() && vector_of(lanes[first + count]) == vector)
+            count++;
+        count = std::bit_floor(count);
+        parts.push_back(lanes[first]);
+        for (size_t i = 1; i < count; i++)
+            parts.back() += lanes[first + i].back();
+    }
+    return parts;
+}
+
 } // namespace
 
 std::string Listing::value(std::string_view type, const std::string &expression, int registers)
@@ -34,7 +56,8 @@ std::string Listing::value(std::string_view type, const std::string &expression,
 
 void Listing::statement(std::string text)
 {
-    lines_.push_back({std::move(text), 0});
+    if (names_.try_emplace(text).second)
+        lines_.push_back({std::move(text), 0});
 }
 
 Listing::Code Listing::finish() const
@@ -72,7 +95,7 @@ std::string vector_literal(std::string_view type, std::vector<std::string> parts
 {
     const bool all_same = std::ranges::count(parts, parts.front()) == std::ssize(parts);
     parts.resize(all_same ? 1 : lanes, std::string(parts.back()));
-    return concat("(", type, lanes > 1 ? concat(lanes) : "", ")(", join(parts, ", "), ")");
+    return concat("(", type, lanes > 1 ? concat(lanes) : "", ")(", join(with_swizzles(parts), ", "), ")");
 }
 
 const char *type_with_bytes(int bytes)
@@ -82,7 +105,7 @@ const char *type_with_bytes(int bytes)
 
 std::string lane_of(const std::string &vector, int lane)
 {
-    return concat(vector, ".s", "0123456789abcdef"[lane]);
+    return concat(vector, ".s", lane_digits[lane]);
 }
 
 } // namespace gstcl

@@ -22,6 +22,7 @@ public:
 
     // Returns the name of the value, which takes this many registers. The same expression gets the same name again.
     std::string value(std::string_view type, const std::string &expression, int registers);
+    // The same text a second time adds nothing.
     void statement(std::string text);
 
     // Leaves out the values that no statement needs.
@@ -41,12 +42,13 @@ private:
 // A literal that gives exactly this float, in any locale.
 std::string float_literal(float number);
 
-// A vector with these lanes, such as "(float4)(a, b, c, c)". The last one is repeated until there are enough.
+// A vector with these lanes, such as "(float4)(v1.s01, a, a)". The last one is repeated until there are enough.
 std::string vector_literal(std::string_view type, std::vector<std::string> parts, int lanes);
 
 // uchar, ushort or uint.
 const char *type_with_bytes(int bytes);
 
+constexpr std::string_view lane_digits = "0123456789abcdef";
 // One lane of a vector, such as "v3.sa".
 std::string lane_of(const std::string &vector, int lane);
 

@@ -16,8 +16,7 @@ int element_bytes(const LoadedRow &row)
     const Component &c = row.component;
     const int most = std::min(row.chunks.bytes, 4);
     // A CPU is quicker to mask whole cells than to shuffle bytes out of them.
-    const bool has_cells = c.bits.size() == 1 && (c.group_bits == 16 || c.group_bits == 32);
-    if (row.block.on_cpu && has_cells && c.group_bits <= 8 * most)
+    if (row.block.on_cpu && fills_words(c) && c.group_bits <= 8 * most)
         return c.group_bits / 8;
     for (int size = 1; size <= most && !row.block.step.source.format.msb_first; size *= 2) {
         const auto is_within = [&](int bit) { return bit % (8 * size) + c.depth <= 8 * size; };
@@ -49,6 +48,11 @@ std::string elements_at(const LoadedRow &row, const std::vector<int> &bits, int 
 }
 
 } // namespace
+
+bool fills_words(const Component &component)
+{
+    return component.bits.size() == 1 && (component.group_bits == 16 || component.group_bits == 32);
+}
 
 std::string codes_in(const LoadedRow &row, const std::vector<int> &bits)
 {

@@ -52,8 +52,7 @@ int aligned_bytes(const Picture &source, const PlaneLayouts &layouts, int plane)
 bool suits_sliding_taps(const Step &step, const PlaneLayouts &source)
 {
     const Filtering &filtering = step.filtering;
-    PixelFormat linear = step.source.format;
-    linear.tiling.reset();
+    const PixelFormat linear = without_tiles(step.source.format);
     for (int p = 0; p < linear.planes; p++)
         if (!std::has_single_bit(static_cast<unsigned>(cell_bytes(linear, p))) ||
             aligned_bytes(step.source, source, p) < 4)
