@@ -275,11 +275,13 @@ Job random_job(Random &random, const std::vector<std::string> &inputs, const std
         return video_caps(format, width, height, is_yuv ? random.pick({cosited, centred, ""}) : "");
     };
     const int width = in * across;
-    const int right = random.one_in(2) ? 0 : -(left + width) & 15;
+    const std::string input = random.pick(inputs);
+    // At some odd widths, GStreamer's rows of these formats have no room for the last chroma sample.
+    const int right = random.one_in(2) && !input.ends_with("10LE32") ? 0 : -(left + width) & 15;
     Job job = {stretching + "crop-left=" + std::to_string(left) + " crop-right=" + std::to_string(right) +
                    " crop-top=" + std::to_string(top) + " video-direction=" + direction +
                    " method=" + (is_plain ? "bilinear" : random.pick(all_methods())),
-               caps(random.pick(inputs), left + width + right, top + in * down),
+               caps(input, left + width + right, top + in * down),
                caps(random.pick(outputs), out * (turns ? down : across), out * (turns ? across : down))};
     job.layout.extra_stride = random.one_in(3) ? 2 * random.between(1, 8) : 0;
     return job;
@@ -288,6 +290,8 @@ Job random_job(Random &random, const std::vector<std::string> &inputs, const std
 // Not every one of these gets blocks. TEST_ROUNDS asks for more, and TEST_FIRST_ROUND for others.
 GST_START_TEST(random_jobs)
 {
+    // A dither alone may move a sample by 127/128, and a wide filter's first pass rounds to 16 bits.
+    constexpr double with_dither_and_wide_filter = 1.05;
     const char *rounds = g_getenv("TEST_ROUNDS");
     const char *first = g_getenv("TEST_FIRST_ROUND");
     const std::vector<std::string> common = {"NV12", "I420", "YUY2", "UYVY", "P010_10LE", "BGRx", "RGB", "RGBA"};
@@ -297,8 +301,8 @@ GST_START_TEST(random_jobs)
         Random random(round + (first ? std::stoi(first) : 0));
         const Job job = random_job(random, round % 2 == 0 ? common : inputs, round % 3 == 0 ? outputs : common);
         PlanLog log;
-        EXPECT_WITHIN(measure(Harness(job.line, random.one_in(2) ? aligned_downstream() : padded_downstream()), job), 1,
-                      describe(job));
+        EXPECT_WITHIN(measure(Harness(job.line, random.one_in(2) ? aligned_downstream() : padded_downstream()), job),
+                      with_dither_and_wide_filter, describe(job));
         g_print("%s\n", log.latest().c_str());
     }
 }

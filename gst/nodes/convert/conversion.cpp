@@ -93,7 +93,7 @@ void add_access(KernelSpec &spec, const Pass &pass, const DeviceTraits &traits, 
     if (!pass.is_fast())
         return;
     spec.define("ON_CPU", traits.kind == KernelKind::Cpu);
-    spec.define("SLOW_CONVERSIONS", traits.kind == KernelKind::Desktop);
+    spec.define("SLOW_CONVERSIONS", traits.kind == KernelKind::Desktop && !pass.is_in_blocks());
     if (pass.is_in_blocks())
         return;
     spec.define("SPANS_MANY_ROWS", traits.kind == KernelKind::Cpu && spans_many_rows(pass.sampler));

@@ -63,12 +63,3 @@ FUNCTION float tent(float distance)
 {
     return clamp(1.0f - fabs(distance), 0.0f, 1.0f);
 }
-
-FUNCTION floatN values_of_bytes(ucharN bytes)
-{
-#if SLOW_CONVERSIONS
-    return values_of_codes(WIDEN(bytes));
-#else
-    return CONVERT(floatN, bytes);
-#endif
-}

@@ -34,26 +34,29 @@ auto picture_code_of(const Step &step)
 BlockLimits limits_of(const DeviceTraits &traits)
 {
     // A Mali has 64 registers, and runs twice as many threads with at most 32. Its compiler adds some to our count.
-    const bool is_mobile = traits.kind == KernelKind::Mobile;
-    const int most = is_mobile ? 52 : 96;
+    // A desktop GPU has more, and yet is faster with the same blocks, because they make more work-items.
+    constexpr int most = 52;
     return {.on_cpu = traits.kind == KernelKind::Cpu,
             .wanted_registers = traits.small_blocks ? most / 2 : most,
             .most_registers = most,
             // The texture unit is faster than sliding taps, and slower than constant ones.
-            .allows_sliding_taps = is_mobile && !traits.image_views};
+            .allows_sliding_taps = traits.kind == KernelKind::Mobile && !traits.image_views};
 }
 
-// A desktop GPU merges the loads of neighbouring work-items by itself. As measured on an H200, blocks then lose where a
-// work-item's stores are much longer than its loads, and where bars add launches.
+// A desktop GPU merges the loads of neighbouring work-items by itself. As measured on an H200, blocks then
+// lose where they only repack, where a work-item's stores are much longer than its loads, and where bars add launches.
 bool prefers_general_kernels(const Step &step, const DeviceTraits &traits)
 {
     const Placement &placement = step.placements.front();
     if (traits.kind == KernelKind::Portable)
         return true;
-    const bool expands = step.target.format.sample_type != SampleType::Video ||
-                         (step.target.format.model == ColourModel::Rgb && !placement.scales() && !step.transposed());
+    const PixelFormat &to = step.target.format;
+    const bool keeps_places = !placement.scales() && placement.orientation == Orientation{};
+    const bool expands = to.sample_type != SampleType::Video ||
+                         (to.model == ColourModel::Rgb && !placement.scales() && !step.transposed());
+    const bool repacks = keeps_places && to.is_regular() && to.model == step.source.format.model;
     return traits.kind == KernelKind::Desktop && step.source.format.is_regular() &&
-           (expands || placement.picture != whole(step.target.size));
+           (repacks || expands || placement.picture != whole(step.target.size));
 }
 
 } // namespace

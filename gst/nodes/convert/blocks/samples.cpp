@@ -76,7 +76,7 @@ std::string codes_in(const LoadedRow &row, const std::vector<int> &bits)
 std::string values_in(const LoadedRow &row, const std::vector<int> &bits)
 {
     if (element_bytes(row) == 1 && row.component.depth == 8)
-        return concat("values_of_bytes(", elements_at(row, bits, 1), ")");
+        return concat("CONVERT(floatN, ", elements_at(row, bits, 1), ")");
     return concat("values_of_codes(", codes_in(row, bits), ")");
 }
 
