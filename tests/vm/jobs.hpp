@@ -35,7 +35,8 @@ constexpr Job yuy2_to_tensor{
 constexpr Job yuy2_undistorted{"clconvertscale camera-matrix=<210,210,158,91> distortion=<-0.28,0.08,0.001,0.002>",
                                yuy2, for_screen};
 constexpr Job yuy2_turned{"clconvertscale rotation=5", yuy2, for_screen};
-constexpr Job television_for_screen{"cldeinterlace add-borders=false",
+// With the crop, its ratio gets no kernel of its own.
+constexpr Job television_for_screen{"cldeinterlace add-borders=false crop-bottom=4",
                                     "video/x-raw,format=YUY2,width=720,height=480,interlace-mode=interleaved",
                                     for_screen};
 constexpr Job yuy2_inverted{

@@ -18,7 +18,7 @@ namespace {
 constexpr size_t wall_frames = 10;
 
 // They overlap, and leave some of the background.
-constexpr std::array<Rectangle, 2> camera_places = {{{0, 0, 80, 45}, {57, 31, 64, 36}}};
+constexpr std::array<Rectangle, 2> camera_places = {{{0, 0, 80, 45}, {57, 31, 66, 37}}};
 
 struct WallFrame {
     std::array<Snapshot, 2> inputs;

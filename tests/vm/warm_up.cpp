@@ -15,7 +15,8 @@ namespace {
 void run(const Job &job, bool with_overlay = false)
 {
     const Harness harness(job.element);
-    harness.set_caps(input_caps(job), job.output);
+    // The camera's colorimetry decides whether a kernel has a matrix.
+    harness.set_caps(input_caps(job) + (job.input == bayer_for_screen.input ? "" : ",colorimetry=bt709"), job.output);
     // Enough noise for a frame of any of the formats.
     const Picture noise = noise_picture(video_info(input_caps(yuy2_for_screen)), 1);
     const auto process = [&](bool has_overlay) {
