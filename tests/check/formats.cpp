@@ -99,7 +99,8 @@ GST_START_TEST(pairs_match_the_reference)
         // The even size spans several tiles of a tiled format, and has aligned rows in the others. The odd one ends
         // inside a group of pixels.
         const bool is_tiled = GST_VIDEO_FORMAT_INFO_IS_TILED(video_info(video_caps(input, 2, 2)).finfo);
-        for (const auto &[width, height] : {is_tiled ? std::pair(262, 134) : std::pair(144, 14), std::pair(37, 19)}) {
+        const std::pair tiles(input.ends_with("64Z32") ? 262 : 70, input.ends_with("128") ? 134 : 70);
+        for (const auto &[width, height] : {is_tiled ? tiles : std::pair(144, 14), std::pair(37, 19)}) {
             const Job job{.line = "clconvertscale",
                           .input = video_caps(input, width, height),
                           .output = scaled ? video_caps(output, width == 37 ? 61 : 80, width == 37 ? 25 : 9)

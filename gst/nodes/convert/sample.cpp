@@ -228,7 +228,10 @@ Extent add(const PassBuilder &builder, const RowSampler &sampler)
         across_at[pair.index()] = table.at;
         pair_count[pair.index()] = table.pairs;
     }
-    const int item_rows = builder.kind == KernelKind::Mobile && !step.has_only_matrices() ? 1 : 2;
+    // A small GPU has registers for two rows only if little is done with few planes.
+    const bool is_light = step.has_only_matrices() && step.source.format.x_shift() > 0 &&
+                          step.source.format.planes < 3 && step.target.format.sample_type == SampleType::Video;
+    const int item_rows = builder.kind != KernelKind::Mobile || is_light ? 2 : 1;
     spec.define("ITEM_ROWS", item_rows);
     spec.define("EVEN_COLUMNS", true);
     spec.value("across_at", across_at);

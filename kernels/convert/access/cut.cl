@@ -27,9 +27,12 @@ FUNCTION uintN load_bytes(global const uchar *at, int count)
 {
     uintN words = NO_WORDS;
     for (int i = LEAST(count, 4 * LANES) - 1; i >= 0; i--) {
-        if ((i & 3) == 3)
+        if ((i & 3) == 3) {
             words = words.PREVIOUS_LANE;
-        words.s0 = ((i & 3) == 3 ? 0u : words.s0 << 8) | at[i];
+            // With this the compiler sees that the last lane never comes back, and drops the lanes that nobody uses.
+            words.s0 = 0u;
+        }
+        words.s0 = words.s0 << 8 | at[i];
     }
     return words;
 }

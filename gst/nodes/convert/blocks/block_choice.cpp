@@ -152,6 +152,12 @@ std::optional<Candidate> best_candidate(const Step &step, const PlaneLayouts &so
     const Direction between = turns ? Direction::Across : Direction::Down;
     const int shortest = turns ? down : std::lcm(across, std::max(dither_period(step, limits.on_cpu), 4));
 
+    // Where each sample goes into many outputs, a compiler needs more registers than a Listing counts.
+    const Placement &placement = step.placements.front();
+    const bool enlarges =
+        placement.picture.width * placement.picture.height > placement.region.width * placement.region.height;
+    const int wanted_registers = enlarges ? limits.wanted_registers * 7 / 10 : limits.wanted_registers;
+
     std::optional<Candidate> best;
     for (const int length : block_lengths(step, along, shortest, 16, limits.on_cpu)) {
         const BlockAxis along_axis = block_axis(step, along, length);
@@ -160,7 +166,7 @@ std::optional<Candidate> best_candidate(const Step &step, const PlaneLayouts &so
             if (std::max(longest_filter(block.along), longest_filter(block.lines)) > most_taps ||
                 mixes_fields(step, block.lines))
                 return std::nullopt;
-            auto candidate = candidate_within(block, best ? limits.wanted_registers : limits.most_registers);
+            auto candidate = candidate_within(block, best ? wanted_registers : limits.most_registers);
             // A longer block takes longer to compile, so it must gain something.
             if (candidate && (!best || candidate->cycles_a_pixel() < 0.9 * best->cycles_a_pixel()))
                 best.emplace(std::move(*candidate));
