@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "elements/frame_drawer.hpp"
 
-#include "elements/marks.hpp"
+#include "elements/outlines.hpp"
 #include "memory/modifiers.hpp"
 #include "metas/metas.hpp"
 #include "metas/navigation.hpp"
@@ -63,7 +63,7 @@ const Drawing &FrameDrawer::drawing_for(const std::shared_ptr<const Negotiated> 
         warn_of_regions(*drawing_);
     const std::lock_guard lock(mutex_);
     to_upstream_ = negotiated->job.options.batch ? WayBack()
-                                                 : to_upstream(drawing_->placements.front(), drawing_->view,
+                                                 : to_upstream(drawing_->scene->placements.front(), drawing_->view,
                                                                negotiated->input, negotiated->output);
     return *drawing_;
 }
@@ -87,7 +87,7 @@ std::vector<Detection> FrameDrawer::detections_for_slots(const Job &job, GstBuff
 void FrameDrawer::warn_of_regions(const Drawing &drawing)
 {
     for (size_t i = 0; i < drawing.view.regions.size(); i++) {
-        if (!drawing.placements[i].picture.empty())
+        if (!drawing.scene->placements[i].picture.empty())
             continue;
         const auto aligned = drawing.view.alignments.find(i);
         const char *fault = aligned != drawing.view.alignments.end() ? aligned->second.fault : nullptr;
@@ -199,7 +199,7 @@ Owned<GstBuffer> FrameDrawer::make_frame(const Negotiated &negotiated, GstBuffer
         if (blends)
             overlays_.paint(session_, planner, canvas, input,
                             {negotiated.input.picture, negotiated.output.picture,
-                             caps_to_frame(drawing.view, negotiated.input), drawing.placements.front()});
+                             caps_to_frame(drawing.view, negotiated.input), drawing.scene->placements.front()});
         submission.finish();
     }
     gst_buffer_copy_into(output.get(), input,
@@ -209,7 +209,7 @@ Owned<GstBuffer> FrameDrawer::make_frame(const Negotiated &negotiated, GstBuffer
                 {.input = negotiated.input,
                  .output = negotiated.output,
                  .frame = drawing.view.frame,
-                 .placements = drawing.placements,
+                 .placements = drawing.scene->placements,
                  .batch = negotiated.job.options.batch,
                  .slots = slots,
                  .by_user = !negotiated.applies_crop_meta(),

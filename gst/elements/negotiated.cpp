@@ -11,14 +11,14 @@ namespace gstcl {
 
 std::shared_ptr<const Drawing> Negotiated::drawing_for(FrameView view) const
 {
-    std::vector<Placement> placements = job.framing.place(view, input, output);
-    Scene scene = {input.picture, output.picture, placements, view.interlaced && output.video, job.options};
+    Scene scene = {input.picture, output.picture, job.framing.place(view, input, output),
+                   view.interlaced && output.video, job.options};
     scene.source.size = view.frame;
     check_scene(scene);
     scene.masks = view.masks;
     const bool changes_nothing = deinterlacing && is_identity(scene);
     return std::make_shared<Drawing>(
-        Drawing{std::move(view), std::move(placements), std::make_shared<Scene>(std::move(scene)), changes_nothing});
+        Drawing{std::move(view), std::make_shared<Scene>(std::move(scene)), changes_nothing});
 }
 
 bool Negotiated::describes_input_as(const Job &other) const

@@ -11,8 +11,7 @@ using SharedCaps = std::shared_ptr<GstCaps>;
 // What is to be drawn for frames that have one view.
 struct Drawing {
     FrameView view;
-    // Where the input's picture goes. Metas follow these, even where a user's function makes the pixels.
-    std::vector<Placement> placements;
+    // Metas follow its placements, even where a user's function makes the pixels.
     std::shared_ptr<const Scene> scene;
     // The scene would only copy the deinterlaced frame, which can therefore be written straight into the output.
     bool changes_nothing = false;

@@ -9,9 +9,9 @@
 
 namespace gstcl {
 
-// Plans the picture of an element with one input, before any marks: by deinterlacing, converting or a user's kernels.
-// It also plans frames that have yet to come, so that their kernels can be built. Only the streaming thread and state
-// changes call it.
+// Plans the picture of an element with one input, before anything is painted on it: by deinterlacing, converting or a
+// user's kernels. It also plans frames that have yet to come, so that their kernels can be built. Only the streaming
+// thread and state changes call it.
 class PicturePlanner {
 public:
     explicit PicturePlanner(Session &session) : session_(session) {}

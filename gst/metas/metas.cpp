@@ -48,15 +48,8 @@ bool move_by_own_transform(GstMeta *meta, GstBuffer *input, GstBuffer *output, c
     GstVideoInfo from = info_for(placed.input, placed.frame);
     GstVideoInfo to = info_for(placed.output, placed.output.picture.size);
     const auto &[region, picture, orientation, inset, warp] = placement;
-    // The matrix works between the two rectangles' own origins.
-    const auto m = Placement{whole(region.size()), whole(picture.size()), orientation, inset}.to_source().inverse().m;
-    MatrixTransform matrix = {&from,
-                              {region.x, region.y, region.width, region.height},
-                              &to,
-                              {picture.x, picture.y, picture.width, picture.height},
-                              {{}, {}, {0, 0, 1}}};
-    for (size_t i = 0; i < m.size(); i++)
-        matrix.matrix[i / 3][i % 3] = static_cast<gfloat>(m[i]);
+    const Placement at_corners = {whole(region.size()), whole(picture.size()), orientation, inset};
+    MatrixTransform matrix = matrix_transform(from, region, to, picture, at_corners.to_source().inverse());
     if (const GQuark type = matrix_transform_type();
         type && meta->info->transform_func(output, meta, input, type, &matrix))
         return true;

@@ -164,13 +164,8 @@ private:
         gst_video_info_set_format(&origin, GST_VIDEO_FORMAT_GRAY8, movement_.origin().width, movement_.origin().height);
         gst_video_info_set_format(&destination, GST_VIDEO_FORMAT_GRAY8, movement_.target().width,
                                   movement_.target().height);
-        MatrixTransform matrix = {&origin,
-                                  {0, 0, origin.width, origin.height},
-                                  &destination,
-                                  {0, 0, destination.width, destination.height},
-                                  {{}, {}, {0, 0, 1}}};
-        for (size_t i = 0; i < affine->m.size(); i++)
-            matrix.matrix[i / 3][i % 3] = static_cast<gfloat>(affine->m[i]);
+        MatrixTransform matrix =
+            matrix_transform(origin, whole(movement_.origin()), destination, whole(movement_.target()), *affine);
         return copy_entry(entry, target, matrix_transform_type(), &matrix);
     }
 

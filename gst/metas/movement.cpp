@@ -29,6 +29,19 @@ Rect box_in_picture(const WayBack &way, const Area &box, Size picture)
 
 } // namespace
 
+MatrixTransform matrix_transform(const GstVideoInfo &input, const Rect &from, const GstVideoInfo &output,
+                                 const Rect &to, const Affine &map)
+{
+    MatrixTransform transform = {&input,
+                                 {from.x, from.y, from.width, from.height},
+                                 &output,
+                                 {to.x, to.y, to.width, to.height},
+                                 {{}, {}, {0, 0, 1}}};
+    for (size_t i = 0; i < map.m.size(); i++)
+        transform.matrix[i / 3][i % 3] = static_cast<gfloat>(map.m[i]);
+    return transform;
+}
+
 Rect moved_box(const Rect &box, const Placement &placement)
 {
     if (placement.warp)

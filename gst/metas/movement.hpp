@@ -3,6 +3,7 @@
 #pragma once
 
 #include "image/warp.hpp"
+#include "support/versions.hpp"
 
 #include <functional>
 
@@ -10,6 +11,10 @@ namespace gstcl {
 
 // Where the shown part of a box of the placement's source is in its output. Empty if there is none.
 Rect moved_box(const Rect &box, const Placement &placement);
+
+// What GStreamer's metas take to move themselves from one rectangle to another. The map counts from their corners.
+MatrixTransform matrix_transform(const GstVideoInfo &input, const Rect &from, const GstVideoInfo &output,
+                                 const Rect &to, const Affine &map);
 
 // A warp only leads back, so a movement is a way back from each of the two pictures to a source that they share. For a
 // converter that source is the origin. For a model's results it is usually the target.

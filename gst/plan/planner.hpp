@@ -22,7 +22,7 @@ struct SelfTest {
 // One way to do a piece of work.
 struct Variant {
     Nodes nodes;
-    // The kind of kernel, for the stats. It is empty for work that only adds marks to a picture.
+    // The kind of kernel, for the stats. It is empty for work that only paints on a picture.
     std::string_view kernels;
     // Returns a function that makes the self-test. That one is called on another thread, perhaps after the element has
     // gone, so it must own what it uses.

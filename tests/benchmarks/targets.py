@@ -48,7 +48,7 @@ def _rows(results: Json) -> Iterator[tuple[str, Json | None, str]]:
     for memory in ("foreign", "wrapped", "pool"):
         yield (f"{memory}: speed over videoconvertscale", _ratio(speed, jobs.GENERAL, "videoconvertscale", memory),
                "1.5 or more on a CPU")
-    yield "foreign: speed over libyuv", _ratio(speed, jobs.GENERAL, "libyuv", "foreign"), "1.2 or more on a CPU"
+    yield "foreign: speed over libyuv", _ratio(speed, jobs.GENERAL, "libyuv", "foreign"), "2 or more on a CPU"
     for api, peers in GPU_PEERS.items():
         for memory in ("foreign", "wrapped", "pool"):
             yield (f"{memory}: speed over {api} at its best",
@@ -59,7 +59,7 @@ def _rows(results: Json) -> Iterator[tuple[str, Json | None, str]]:
     yield "pool, 2160p: time over the bus floor", _ratio(speed, uhd, "pool", "pinned-transfers"), "1.3 or less on a GPU"
     for kind, among, goal in (
             ("unscaled", [job for job in uhd if not job.is_scaled], "0.75 or more on a GPU"),
-            ("bilinear", [job for job in uhd if job.is_scaled and job.method == "bilinear"], "0.7 or more on a GPU"),
+            ("bilinear", [job for job in uhd if job.is_scaled and job.method == "bilinear"], "0.75 or more on a GPU"),
             ("Lanczos", [job for job in uhd if job.method == "lanczos"], "")):
         yield (f"kernel, 2160p {kind}: share of the copy kernel's bytes a second",
                _ratio(speed, among, "copy-kernel", "pool", "kernel_ms"), goal)

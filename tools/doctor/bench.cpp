@@ -37,9 +37,9 @@ Owned<GstPad> pad_that_takes(const std::string &caps)
 
 } // namespace
 
-Bench::Bench(const Conversion &conversion)
-    : element_(element_of(conversion.line)), bus_(gst_bus_new()), feed_(gst_pad_new("feed", GST_PAD_SRC)),
-      drain_(pad_that_takes(conversion.output_caps))
+Bench::Bench(const BenchJob &job)
+    : element_(element_of(job.line)), bus_(gst_bus_new()), feed_(gst_pad_new("feed", GST_PAD_SRC)),
+      drain_(pad_that_takes(job.output_caps))
 {
     gst_pad_set_chain_function_full(drain_.get(), keep_output, this, nullptr);
     gst_element_set_bus(element_.get(), bus_.get());
@@ -53,7 +53,7 @@ Bench::Bench(const Conversion &conversion)
     gst_segment_init(&segment, GST_FORMAT_TIME);
     gst_pad_push_event(feed_.get(), gst_event_new_stream_start("doctor"));
     gst_pad_push_event(feed_.get(),
-                       gst_event_new_caps(Owned<GstCaps>(gst_caps_from_string(conversion.input_caps.c_str())).get()));
+                       gst_event_new_caps(Owned<GstCaps>(gst_caps_from_string(job.input_caps.c_str())).get()));
     gst_pad_push_event(feed_.get(), gst_event_new_segment(&segment));
 }
 

@@ -8,7 +8,7 @@
 namespace gstcl::doctor {
 
 // Elements as in a launch line, and the fixed caps on either side of them.
-struct Conversion {
+struct BenchJob {
     std::string line;
     std::string input_caps;
     std::string output_caps;
@@ -18,7 +18,7 @@ struct Conversion {
 class Bench {
 public:
     // Throws if an element is missing.
-    explicit Bench(const Conversion &conversion);
+    explicit Bench(const BenchJob &job);
     Bench(const Bench &) = delete;
     Bench &operator=(const Bench &) = delete;
     ~Bench();

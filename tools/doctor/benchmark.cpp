@@ -17,7 +17,7 @@ Record record_of(const CommonJob &job, const std::string &device, const Heap *he
 {
     Record record = {{"job", job.name}};
     try {
-        Conversion placed = job.opencl;
+        BenchJob placed = job.opencl;
         placed.line += placement_properties(device, heap);
         const Timing opencl = time_conversion(placed, heap);
         record.insert(record.end(), {{"input_path", gst_structure_get_string(opencl.stats.get(), "input-path")},

@@ -10,8 +10,8 @@ namespace gstcl::doctor {
 struct CommonJob {
     std::string name;
     // The line is one element, so more properties can be appended.
-    Conversion opencl;
-    Conversion stock;
+    BenchJob opencl;
+    BenchJob stock;
     // --tune times only a few jobs, since each has to be compiled for every kind of kernel.
     bool is_tuned_for = false;
 };

@@ -107,9 +107,9 @@ Record precompile_pair(const std::string &device, const FormatPair &pair)
     for (const char *colorimetry : colorimetries) {
         for (const SampleJob &job : sample_jobs) {
             auto bench = std::make_unique<Bench>(
-                Conversion{concat("clconvertscale disable-passthrough=true add-borders=false ", job.properties,
-                                  colorimetry, placement_properties(device, nullptr)),
-                           input_caps, video_caps(pair.output.c_str(), job.output)});
+                BenchJob{concat("clconvertscale disable-passthrough=true add-borders=false ", job.properties,
+                                colorimetry, placement_properties(device, nullptr)),
+                         input_caps, video_caps(pair.output.c_str(), job.output)});
             const Owned<GstBuffer> frame = input_frame(pair.input);
             if (job.has_overlay)
                 add_overlay(frame.get());

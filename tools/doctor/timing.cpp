@@ -34,11 +34,11 @@ std::vector<Owned<GstBuffer>> frames_of_noise(const std::string &caps, const Hea
 
 } // namespace
 
-Timing time_conversion(const Conversion &conversion, const Heap *heap, std::chrono::milliseconds duration)
+Timing time_conversion(const BenchJob &job, const Heap *heap, std::chrono::milliseconds duration)
 {
     using Clock = std::chrono::steady_clock;
-    const std::vector<Owned<GstBuffer>> inputs = frames_of_noise(conversion.input_caps, heap);
-    Bench bench(conversion);
+    const std::vector<Owned<GstBuffer>> inputs = frames_of_noise(job.input_caps, heap);
+    Bench bench(job);
     const auto convert = [&](size_t frame) {
         // A discrete GPU's output crosses the bus only when it is mapped.
         guint8 first_byte = 0;

@@ -19,7 +19,7 @@ struct Timing {
 // Times frames of noise, one after the other, for about `duration`. Compiling, importing and allocating are over before
 // the clock starts. The input is raw video in the heap's dma-bufs, or in ordinary memory if `heap` is null. Throws if
 // the conversion fails.
-Timing time_conversion(const Conversion &conversion, const Heap *heap,
+Timing time_conversion(const BenchJob &job, const Heap *heap,
                        std::chrono::milliseconds duration = std::chrono::milliseconds(500));
 
 } // namespace gstcl::doctor

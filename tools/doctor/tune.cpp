@@ -18,11 +18,11 @@ constexpr std::chrono::milliseconds time_for_a_job(200);
 constexpr double least_gain = 1.03;
 
 // The geometric mean over the jobs. Throws if the plugin does not use these kernels.
-double frame_ms_with(const KernelChoice &choice, const std::vector<Conversion> &jobs, const Heap *heap)
+double frame_ms_with(const KernelChoice &choice, const std::vector<BenchJob> &jobs, const Heap *heap)
 {
     g_setenv("GST_OPENCL_KERNELS", to_string(choice).c_str(), TRUE);
     double sum_of_logarithms = 0;
-    for (const Conversion &job : jobs) {
+    for (const BenchJob &job : jobs) {
         const Timing timing = time_conversion(job, heap, time_for_a_job);
         if (!g_str_equal(gst_structure_get_string(timing.stats.get(), "kernels"), to_string(choice.kind)))
             throw Error(Error::Kind::Device, "They do not compile, or give wrong pixels.");
@@ -39,7 +39,7 @@ void tune(Report &report, const std::string &device, const DeviceDescription &de
         throw Error(Error::Kind::Settings,
                     "--tune cannot keep its result, because the program cache cannot be written. "
                     "Set GST_OPENCL_CACHE_DIR to a folder of this user's own.");
-    std::vector<Conversion> jobs;
+    std::vector<BenchJob> jobs;
     for (const CommonJob &job : common_jobs(size))
         if (job.is_tuned_for)
             jobs.push_back(

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
-#include "elements/marks.hpp"
+#include "elements/outlines.hpp"
 
 #include "metas/detections.hpp"
 #include "metas/movement.hpp"
@@ -26,9 +26,12 @@ void outline_regions(Planner &planner, const Canvas &canvas, const Negotiated &n
     const Picture &output = negotiated.output.picture;
     const Colour colour = paint_colour(outline_argb, output, negotiated.job.options.tensor);
     for (const Detection &detection : negotiated.job.regions.choose(input))
-        for (size_t slot = 0; slot < drawing.placements.size(); slot++)
+        for (size_t slot = 0; slot < drawing.scene->placements.size(); slot++)
             add_fill(planner, canvas.slot(static_cast<int>(slot)),
-                     {moved_box(detection.box, drawing.placements[slot]), colour, {}, outline_thickness(output.size)});
+                     {moved_box(detection.box, drawing.scene->placements[slot]),
+                      colour,
+                      {},
+                      outline_thickness(output.size)});
 }
 
 } // namespace gstcl
