@@ -150,6 +150,15 @@ GST_START_TEST(a_wide_filter_turns_in_a_pass_of_its_own)
 }
 GST_END_TEST
 
+// The taps repeat after 6 samples of the source, which is in the middle of a byte.
+GST_START_TEST(blocks_of_a_bit_stream_begin_at_whole_bytes)
+{
+    const Job job = {stretching + "video-direction=ul-lr method=lanczos", video_caps("NV12_10LE40", 906, 324),
+                     video_caps("BGRA64_LE", 216, 604)};
+    EXPECT_WITHIN(measure(job), 1, describe(job));
+}
+GST_END_TEST
+
 // With anything but a matrix after it, a small GPU's wide filter makes one row at a time.
 GST_START_TEST(a_wide_filter_before_a_tone_map)
 {
@@ -326,6 +335,7 @@ Suite *blocks_suite()
     tcase_add_test(tests, a_moving_crop_compiles_nothing_until_it_stands_still);
     if (runs_kernels("mobile")) {
         tcase_add_test(tests, quarter_turns);
+        tcase_add_test(tests, blocks_of_a_bit_stream_begin_at_whole_bytes);
         tcase_add_test(tests, a_wide_filter_before_a_tone_map);
         tcase_add_test(tests, any_ratio_up_to_two);
         tcase_add_test(tests, a_zoom_keeps_its_kernel);

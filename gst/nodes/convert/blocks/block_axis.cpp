@@ -10,12 +10,14 @@
 namespace gstcl {
 namespace {
 
-// The pixels after which every component begins a new group of samples.
+// The pixels after which every component begins a new group of samples, at the start of a byte.
 int group_pixels(const PixelFormat &format, bool vertical, bool fields)
 {
     int pixels = 1;
-    for (const Component &c : format.components)
-        pixels = std::lcm(pixels, vertical ? 1 << c.y_shift : static_cast<int>(c.bits.size()) << c.x_shift);
+    for (const Component &c : format.components) {
+        const int samples = static_cast<int>(c.bits.size()) * 8 / std::gcd(8, c.group_bits);
+        pixels = std::lcm(pixels, vertical ? 1 << c.y_shift : samples << c.x_shift);
+    }
     return fields && vertical ? 2 * pixels : pixels;
 }
 

@@ -44,19 +44,17 @@ BlockLimits limits_of(const DeviceTraits &traits)
 }
 
 // A desktop GPU merges the loads of neighbouring work-items by itself. As measured on an H200, blocks then
-// lose where they only repack, where a work-item's stores are much longer than its loads, and where bars add launches.
+// lose where a work-item's stores are much longer than its loads, and where bars add launches.
 bool prefers_general_kernels(const Step &step, const DeviceTraits &traits)
 {
     const Placement &placement = step.placements.front();
     if (traits.kind == KernelKind::Portable)
         return true;
     const PixelFormat &to = step.target.format;
-    const bool keeps_places = !placement.scales() && placement.orientation == Orientation{};
     const bool expands = to.sample_type != SampleType::Video ||
                          (to.model == ColourModel::Rgb && !placement.scales() && !step.transposed());
-    const bool repacks = keeps_places && to.is_regular() && to.model == step.source.format.model;
     return traits.kind == KernelKind::Desktop && step.source.format.is_regular() &&
-           (repacks || expands || placement.picture != whole(step.target.size));
+           (expands || placement.picture != whole(step.target.size));
 }
 
 } // namespace
