@@ -258,7 +258,7 @@ bool is_from_limited_heap(ino_t dma_buf)
 void become_ordinary_user()
 {
     // The checkout may be closed to other users, so what comes from there is loaded first.
-    for (const char *name : {"opencl", "video4linux2", "coreelements"})
+    for (const char *name : {"opencl", "video4linux2", "coreelements", "debugutilsbad"})
         checked(support::Owned<GstPlugin>(gst_plugin_load_by_name(name)) ? 0 : -1, name);
     if (g_getenv("OPENCL_LAYERS"))
         drivers::counters();
