@@ -80,10 +80,6 @@ Executor::Kernel &Executor::kernel_for(const Node &node)
     kernel.group = fit_group(node.transposed ? choice_.transposing_group() : choice_.group,
                              kernel.handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_),
                              device_.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>());
-    // A kernel that names its group's size runs with no other.
-    if (const auto required = kernel.handle.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device_);
-        required[0] != 0)
-        kernel.group = {required[0], required[1]};
     return kernels_.emplace(spec.signature(), std::move(kernel)).first->second;
 }
 
@@ -117,8 +113,8 @@ void Executor::launch(const Node &node)
     const auto [across, down, slots] = node.items;
     const cl::NDRange items(round_up(across, group[0]), round_up(down, group[1]), slots);
     // A user's kernel is launched in two dimensions, and may ask for their number.
-    queue_.enqueueNDRangeKernel(kernel.handle, cl::NullRange, node.group ? cl::NDRange(items[0], items[1]) : items,
-                                node.group ? cl::NDRange(group[0], group[1]) : cl::NDRange(group[0], group[1], 1),
+    queue_.enqueueNDRangeKernel(kernel.handle, cl::NullRange, kernel.is_users ? cl::NDRange(items[0], items[1]) : items,
+                                kernel.is_users ? cl::NDRange(group[0], group[1]) : cl::NDRange(group[0], group[1], 1),
                                 nullptr, &running_.emplace_back());
 }
 

@@ -108,9 +108,13 @@ BuiltProgram KernelCache::Shared::build(const std::shared_ptr<Program> &program,
         has_built = true;
         (was_loaded ? counts.loaded : counts.compiled)++;
     }
+    // PoCL 3 aborts the process if the binary of such a kernel is fetched while the kernel runs.
+    const bool stores_now = !was_loaded && !result.has_failed() && builder.requires_a_group(result.handle);
+    if (stores_now)
+        builder.store(program->source, result);
     const std::lock_guard lock(program->mutex_);
     program->built_ = result;
-    program->is_on_disk_ = was_loaded;
+    program->is_on_disk_ = was_loaded || stores_now;
     return result;
 }
 
@@ -179,11 +183,7 @@ void KernelCache::Shared::store_later(const std::shared_ptr<Program> &program)
         if (!self->has_built || std::exchange(program->is_on_disk_, true))
             return;
         lock.unlock();
-        try {
-            self->builder.store(program->source, program->built());
-        } catch (const std::exception &failure) {
-            GST_WARNING("not caching the program: %s", describe(failure).c_str());
-        }
+        self->builder.store(program->source, program->built());
     });
 }
 

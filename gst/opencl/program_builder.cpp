@@ -11,10 +11,11 @@ namespace gstcl {
 namespace {
 
 // One Mali driver compiles only when a kernel is created. Its binary is not complete before that.
-void create_all_kernels(cl::Program &program)
+std::vector<cl::Kernel> create_all_kernels(cl::Program &program)
 {
     std::vector<cl::Kernel> kernels;
     program.createKernels(&kernels);
+    return kernels;
 }
 
 } // namespace
@@ -85,7 +86,7 @@ BuiltProgram ProgramBuilder::compile(const ProgramSource &source) const
 }
 
 void ProgramBuilder::store(const ProgramSource &source, const BuiltProgram &program) const
-{
+try {
     if (source.includes_files() || !disk_.is_writable())
         return;
     const std::string head = concat(static_cast<char>(program.verdict), program.notes);
@@ -97,6 +98,15 @@ void ProgramBuilder::store(const ProgramSource &source, const BuiltProgram &prog
         stored.insert(stored.end(), binaries.front().begin(), binaries.front().end());
     }
     disk_.store(key_of(source), stored);
+} catch (const std::exception &failure) {
+    GST_WARNING("not caching the program: %s", describe(failure).c_str());
+}
+
+bool ProgramBuilder::requires_a_group(cl::Program program) const
+{
+    return std::ranges::any_of(create_all_kernels(program), [this](const cl::Kernel &kernel) {
+        return kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device_)[0] != 0;
+    });
 }
 
 } // namespace gstcl

@@ -43,7 +43,10 @@ public:
     std::optional<BuiltProgram> load(const ProgramSource &source) const;
     // A source that the compiler rejects gives a result that says so. Any other failure throws.
     BuiltProgram compile(const ProgramSource &source) const;
+    // A failure is only logged, since the stream does not need the cache.
     void store(const ProgramSource &source, const BuiltProgram &program) const;
+    // Whether any of its kernels has a reqd_work_group_size.
+    bool requires_a_group(cl::Program program) const;
 
 private:
     cl::Context context_;

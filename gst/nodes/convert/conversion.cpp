@@ -215,7 +215,9 @@ void Conversion::add_nodes(Nodes &nodes, const BuiltPass &built, const Planes &s
             {.spec = std::move(spec),
              .items = items_of(divide_up(end_x - first_x, extent.item_width), extent.items_down, extent.slots),
              .transposed = pass.is_fast() && step.transposed(),
-             .is_edge = first_x != extent.first_x});
+             .is_edge = first_x != extent.first_x,
+             .group =
+                 std::holds_alternative<TileSampler>(pass.sampler) ? std::optional(GroupSize{1, 1}) : std::nullopt});
     };
 
     // A CPU loads from any address at the same speed, and blocks are written for their planes' alignment.

@@ -156,9 +156,9 @@ FUNCTION void draw_tile(int x, int top, PARAMETERS)
 #endif
 }
 
-// A CPU's driver gives each work-item of a group private arrays of its own, which would crowd the cache. So a work-item
-// is alone in its group, and makes several tiles along the source's rows.
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) void KERNEL_NAME(KERNEL_PARAMETERS)
+// A CPU's driver gives each work-item of a group private arrays of its own, which would crowd the cache. So the host
+// puts each work-item alone in its group, and it makes several tiles along the source's rows.
+kernel void KERNEL_NAME(KERNEL_PARAMETERS)
 {
     const int2 item = (int2)(get_global_id(0), get_global_id(1));
     const int2 step = TRANSPOSED ? (int2)(0, LANES) : (int2)(LANES, 0);

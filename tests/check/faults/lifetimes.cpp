@@ -143,11 +143,43 @@ GST_START_TEST(buffers_of_both_pools_outlive_the_pipeline)
 }
 GST_END_TEST
 
+const char *const lines_with_fixed_groups[] = {
+    "clconvertscale add-borders=false crop-left=7",
+    "clkernel source=\"kernel __attribute__((reqd_work_group_size(8, 2, 1))) void process(global const uchar *in0, int "
+    "in0_stride, global uchar *out0, int out0_stride) {"
+    " int x = get_global_id(0), y = get_global_id(1); out0[y * out0_stride + x] = ~in0[y * in0_stride + x]; }\""};
+
+// PoCL 3 loses count of a kernel's runs, and aborts, if the binary of one with a reqd_work_group_size is fetched
+// meanwhile.
+GST_START_TEST(a_kernel_is_cached_while_it_runs)
+{
+    const Owned<gchar> folder(g_dir_make_tmp("gst-opencl-XXXXXX", nullptr));
+    const std::filesystem::path ours = std::filesystem::path(folder.get()) / "ours";
+    g_setenv("GST_OPENCL_CACHE_DIR", ours.c_str(), TRUE);
+    g_setenv("POCL_CACHE_DIR", folder.get(), TRUE);
+    {
+        const Harness harness(lines_with_fixed_groups[__i__]);
+        const std::string caps = video_caps("GRAY8", 1920, 1080);
+        harness.set_caps(caps, caps);
+        const Buffer frame = make_frame(noise_picture(video_info(caps), 1));
+        const auto stored = [&] {
+            return std::filesystem::exists(ours) ? std::distance(std::filesystem::directory_iterator(ours), {}) : 0;
+        };
+        do
+            harness.process(Buffer(gst_buffer_ref(frame.get())));
+        while (stored() < static_cast<ptrdiff_t>(harness.count("programs-built")) + 1);
+        fail_unless(harness.errors().empty(), "%s", harness.messages().c_str());
+    }
+    std::filesystem::remove_all(folder.get());
+}
+GST_END_TEST
+
 } // namespace
 
 void add_lifetime_tests(TCase *tests)
 {
     tcase_add_test(tests, a_thousand_restarts_leak_nothing);
+    tcase_add_loop_test(tests, a_kernel_is_cached_while_it_runs, 0, std::size(lines_with_fixed_groups));
     tcase_add_loop_test(tests, outputs_outlive_the_element, 0, path_count);
     tcase_add_loop_test(tests, imported_inputs_outlive_the_element, 0, path_count);
     tcase_add_loop_test(tests, buffers_of_both_pools_outlive_the_pipeline, 0, path_count);
