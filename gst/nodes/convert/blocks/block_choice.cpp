@@ -18,6 +18,8 @@ constexpr int most_instructions = 6000;
 constexpr int longest_period = 16;
 constexpr int largest_reduction = 8;
 constexpr int most_taps = 24;
+// With a longer filter, a CPU is faster in the two passes of the general kernels.
+constexpr int most_taps_on_cpu = 12;
 
 // The lanes of a vector share the dither's pattern, so a vector must begin where that does.
 int dither_period(const Step &step, bool on_cpu)
@@ -163,7 +165,8 @@ std::optional<Candidate> best_candidate(const Step &step, const PlaneLayouts &so
         const BlockAxis along_axis = block_axis(step, along, length);
         for (const int lines : block_lengths(step, between, turns ? across : down, 8, limits.on_cpu)) {
             const Block block = {step, source, target, along_axis, block_axis(step, between, lines), limits.on_cpu};
-            if (std::max(longest_filter(block.along), longest_filter(block.lines)) > most_taps ||
+            if (std::max(longest_filter(block.along), longest_filter(block.lines)) >
+                    (limits.on_cpu ? most_taps_on_cpu : most_taps) ||
                 mixes_fields(step, block.lines))
                 return std::nullopt;
             auto candidate = candidate_within(block, best ? wanted_registers : limits.most_registers);
