@@ -29,7 +29,11 @@ void attach_opencv(GstOpenCLDevice *device)
     clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof platform, &platform, nullptr);
     char name[256] = "";
     clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, nullptr);
-    cv::ocl::attachContext(name, platform, gst_opencl_device_get_cl_context(device), id);
+    // OpenCV takes over one reference to each of the two.
+    cl_context context = gst_opencl_device_get_cl_context(device);
+    clRetainContext(context);
+    clRetainDevice(id);
+    cv::ocl::OpenCLExecutionContext::create(name, platform, context, id).bind();
     cv::ocl::setUseOpenCL(true);
 }
 

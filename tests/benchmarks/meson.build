@@ -18,7 +18,8 @@ print_kernels = executable('print-kernels', 'print_kernels.cpp', dependencies: c
 # Shows that the benchmark runs and that its pixels are right. The times of such small frames mean nothing.
 test('benchmark', files('benchmark.py'),
   args: ['--measure', measure, '--parts', 'speed', 'streams', 'zoom', 'walls', 'timestamp', 'deinterlacing', 'start',
-         'counts', '--jobs', '^YUY2 1080p to (NV12 720p|tensor)|^a wall of 4|^interlaced NV12',
+         find_program('oclgrind', required: false).found() ? 'counts' : [],
+         '--jobs', '^YUY2 1080p to (NV12 720p|tensor)|^a wall of 4|^interlaced NV12',
          '--shrink', '8', '--rounds', '1', '--seconds', '0.01',
          '--svg', meson.current_build_dir() / 'smoke.svg'],
   env: test_env, depends: gstopencl, suite: 'benchmark', timeout: 300)

@@ -51,8 +51,7 @@ void run_one_negotiation(const Harness &harness, GRand *random, int length)
     const auto random_size = [&] { return std::pair{16 + pick(64), 16 + pick(48)}; };
     const auto [width, height] = random_size();
     const int crop = pick(4);
-    // An unscaled picture has a kernel of its own, which PoCL compiles at its first use. Left to chance, that would
-    // come late in the run and look like a leak.
+    // An unscaled picture has a kernel of its own, which chance alone would hardly ever choose.
     const auto [out_width, out_height] = pick(3) == 0 ? std::pair(width - crop, height) : random_size();
     const std::string input = video_caps(pick(2) ? "NV12" : "YUY2", width, height);
     std::string properties = "crop-left=" + std::to_string(crop);
@@ -92,6 +91,11 @@ void soak()
     const Harness harness("clconvertscale disable-passthrough=true");
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autoptr(GTimer) timer = g_timer_new();
+    // PoCL's compiler keeps the memory of its first work, so every kernel must have been used before the readings
+    // begin.
+    constexpr int first_frames = 100;
+    for (int i = 0; i < first_frames; i++)
+        run_one_negotiation(harness, random, 1);
     std::vector<Reading> readings;
     gint64 done = 0;
     while (done < frames && (seconds == 0 || g_timer_elapsed(timer, nullptr) < seconds)) {
@@ -101,9 +105,10 @@ void soak()
         readings.push_back({faults::open_fds(), static_cast<long>(faults::resident_bytes() / 1024)});
     }
     require(readings.size() >= 8, "the run is too short to show a trend");
-    require(harness.count("frames") == static_cast<guint64>(done), "the element's count of frames is wrong");
+    require(harness.count("frames") == static_cast<guint64>(first_frames + done),
+            "the element's count of frames is wrong");
 
-    // The first quarter has the compilations.
+    // In the first quarter the pools and caches are still filling.
     const size_t quarter = readings.size() / 4;
     const Reading early = least(readings.begin() + quarter, readings.begin() + 2 * quarter);
     const Reading late = least(readings.end() - quarter, readings.end());
