@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "opencl/build_threads.hpp"
 
+#include "opencl/api.hpp"
 #include "support/log.hpp"
 
 #include <sys/resource.h>
@@ -21,6 +22,14 @@ namespace {
 // in which the frame that waited for that job has its first launch.
 constexpr std::chrono::milliseconds pause_after_started_job(300);
 constexpr int queue_niceness = 10;
+
+// An exception that left one of these threads would end the application.
+void run(const BuildThreads::Job &job)
+try {
+    job();
+} catch (const std::exception &failure) {
+    GST_WARNING("work in the background has failed: %s", describe(failure).c_str());
+}
 
 } // namespace
 
@@ -69,7 +78,7 @@ struct BuildThreads::State : std::enable_shared_from_this<State> {
     {
         std::thread([self = shared_from_this(), body = std::move(body), count]() mutable {
             // The body lets go of its OpenCL objects before close() may return.
-            std::exchange(body, nullptr)();
+            run(std::exchange(body, nullptr));
             const std::lock_guard lock(self->all.mutex);
             self->all.running--;
             (*self.*count)--;
@@ -105,7 +114,7 @@ struct BuildThreads::State : std::enable_shared_from_this<State> {
             const bool is_wanted = !next.is_in_case || !ends();
             lock.unlock();
             if (const Job job = std::move(next.job); is_wanted)
-                job();
+                run(job);
             lock.lock();
         }
         is_working = false;

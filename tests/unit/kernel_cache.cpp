@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 #include "expect_error.hpp"
+#include "opencl/build_threads.hpp"
 #include "opencl/device.hpp"
 
 using namespace gstcl;
@@ -51,4 +52,16 @@ TEST_F(KernelCaches, AFailedSelfTestIsRunOnceAndDoesNotBlameItsReference)
     EXPECT_EQ(programs[0]->state(), Program::State::Failed);
     EXPECT_EQ(programs[0]->built().notes, "a wrong pixel");
     EXPECT_EQ(programs[1]->state(), Program::State::NotReady);
+}
+
+TEST_F(KernelCaches, AJobThatThrowsEndsNeitherTheProcessNorTheQueue)
+{
+    const BuildThreads threads;
+    const auto fail = [] { throw cl::Error(CL_OUT_OF_HOST_MEMORY, "clRetainProgram"); };
+    bool next_has_run = false;
+    threads.start(fail);
+    threads.queue(fail);
+    threads.queue([&next_has_run] { next_has_run = true; });
+    threads.close();
+    EXPECT_TRUE(next_has_run);
 }

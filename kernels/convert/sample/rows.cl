@@ -77,8 +77,7 @@ FUNCTION Codes two_rows_of_codes(const int chroma, int x, int y, Codes *below, P
         const Pixels from_full = two_filtered_rows(2 * chroma, block, y, &full_below, ARGUMENTS);
         const Pixels from_chroma = two_filtered_rows(2 * chroma + 1, block, y, &chroma_below, ARGUMENTS);
         // A row that is not drawn gets a position at which every lane is border. A branch in its place makes the
-        // compiler of
-        // PoCL 6 abort the process.
+        // compiler of PoCL 6 abort the process.
         upper = with_border(OPERATE(SRC_CHROMA ? with_chroma(from_full, from_chroma) : from_full), chroma,
                             upper_is_drawn ? x >> chroma : -LANES, ARGUMENTS);
         lower = with_border(OPERATE(SRC_CHROMA ? with_chroma(full_below, chroma_below) : full_below), chroma,
