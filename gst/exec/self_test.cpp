@@ -18,12 +18,12 @@ struct TestRunner {
                           [&build](const KernelSpec &spec) { return build({program_text(spec)}); });
         try {
             executor.enqueue(plan);
+            queue.finish();
         } catch (...) {
             // The commands that were enqueued still use the plan's memory.
             clFinish(queue());
             throw;
         }
-        queue.finish();
         executor.collect(plan);
         return bytes;
     }

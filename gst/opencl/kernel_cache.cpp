@@ -158,8 +158,9 @@ void KernelCache::Shared::fulfil(const Order &order, const std::function<void()>
             std::erase_if(untested, is_reference);
         for (const auto &program : untested) {
             const std::lock_guard lock(program->mutex_);
-            program->built_ = {program->built_.value().handle, finding.empty() ? Verdict::Passed : Verdict::WrongPixels,
-                               finding};
+            BuiltProgram &built = program->built_.value();
+            built.verdict = finding.empty() ? Verdict::Passed : Verdict::WrongPixels;
+            built.notes = finding;
             program->is_on_disk_ = false;
         }
     } else if (order.warm_up) {

@@ -106,7 +106,10 @@ GST_START_TEST(each_call_fails_in_turn)
             continue;
         // The first use is often a trial's. The first frame's last use and the stream's last are real ones.
         std::set<long> chosen = {1, std::max(1L, sound.after_first_frame[counter]), last};
-        for (long use = 1; g_getenv("EVERY_USE") && use <= last; use++)
+        // A self-test runs in the middle, and must free nothing that the driver still uses or has already released.
+        const bool is_in_self_test =
+            stream.empty_cache && (counter == "calls.clFinish" || counter == "calls.clReleaseProgram");
+        for (long use = 1; (is_in_self_test || g_getenv("EVERY_USE")) && use <= last; use++)
             chosen.insert(use);
         for (const long use : chosen) {
             const Run faulty = attempt(counter.substr(counter.find('.') + 1), use);
