@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from skimage import data, transform  # type: ignore
+from skimage import data, transform
 
 Samples = NDArray[np.float64]
 
