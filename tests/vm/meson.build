@@ -19,6 +19,9 @@ warm_up = executable('warm-up', 'warm_up.cpp', dependencies: fault_checks_dep)
 guest_env = test_env + {'TEST_DRIVER_LAYER': test_driver_layer.full_path(), 'LAUNCH_LINES': launch_lines.full_path()}
 if gst_dep.version().version_compare('>= 1.26')
   guest_env += {'CK_RUN_CASE': 'dma-drm'}
+elif gst_dep.version().version_compare('< 1.22')
+  # The V4L2 encoder that goes with this version records its padding as part of the picture. This recipe has none.
+  guest_env += {'TEST_RECORDING': 'sensor'}
 endif
 
 test('guest', find_program('suite'), args: [meson.current_build_dir(), doctor], env: guest_env,

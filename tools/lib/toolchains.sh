@@ -41,7 +41,7 @@ install_gstreamer() {
 # are from 1.18. Nothing is installed on this machine: apt works in a folder of its own, with this machine's mirror.
 install_guest_plugins_for_1_20() (
     local plugins=${prefixes[1.20]}/lib/gstreamer-1.0 work mirror package
-    [[ -f $plugins/libgstdebugutilsbad.so ]] && return
+    [[ -f $plugins/libgstmultifile.so ]] && return
     need apt-get || return
     # shellcheck disable=SC2016 # for apt
     mirror=${DEBIAN_11_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1)}
@@ -58,7 +58,7 @@ install_guest_plugins_for_1_20() (
     for package in *.deb; do
         dpkg-deb -x "$package" root || return
     done
-    cp root/usr/lib/*/gstreamer-1.0/libgst{video4linux2,debugutilsbad,kms}.so "$plugins"
+    cp root/usr/lib/*/gstreamer-1.0/libgst{video4linux2,debugutilsbad,kms,bayer,videofilter,multifile}.so "$plugins"
 )
 
 # Prints the compiler's path.
