@@ -83,8 +83,9 @@ bool is_stock_distortion(const std::string &input, const std::string &output, co
     if (ours.finfo != stock.finfo || ours.par_n != stock.par_n || ours.par_d != stock.par_d)
         return false;
     const bool is_upside_down = stock.par_n != stock.par_d;
-    // Between two narrow ranges both elements only approximate, and the wrong aim may come nearer by chance.
-    if (is_upside_down && is_range("width") && is_range("height"))
+    // Between two narrow ranges both elements only approximate, and the wrong aim may come nearer by chance. Only the
+    // longer list of formats from 1.26 on leads this seed to such a case.
+    if (GST_VERSION_MINOR >= 26 && is_upside_down && is_range("width") && is_range("height"))
         return true;
     const bool overlooks_height = GST_VERSION_MINOR >= 26 && is_range("width") && !is_range("height");
     return (is_upside_down || overlooks_height || std::max(ours.width, ours.height) == 32768) &&
